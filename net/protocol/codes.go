@@ -1,0 +1,71 @@
+package protocol
+
+// Code is the cause of an [Error] or of a failed [Reply].
+type Code string
+
+// The codes of an [Error].
+const (
+	BadMessage      Code = "bad_message"
+	InvalidState    Code = "invalid_state"
+	EmptyName       Code = "empty_name"
+	InvalidName     Code = "invalid_name"
+	InvalidPassword Code = "invalid_password"
+	BadCredentials  Code = "bad_credentials"
+	NameTaken       Code = "name_taken"
+	InvalidToken    Code = "invalid_token"
+	AlreadyOnline   Code = "already_online"
+	Banned          Code = "banned"
+	RateLimited     Code = "rate_limited"
+	SaveUnavailable Code = "save_unavailable"
+	Held            Code = "held"
+	ReadOnly        Code = "read_only"
+	PlayerOffline   Code = "player_offline"
+)
+
+// The codes of a failed [Reply].
+const (
+	UnknownCommand Code = "unknown_command"
+	BadArgs        Code = "bad_args"
+	Rejected       Code = "rejected"
+	Cooldown       Code = "cooldown"
+	Internal       Code = "internal"
+)
+
+// ByeCode is the cause of a [Bye].
+type ByeCode string
+
+// The codes of a [Bye].
+const (
+	ByeLogout            ByeCode = "logout"
+	ByeShutdown          ByeCode = "shutdown"
+	ByeReplaced          ByeCode = "replaced"
+	ByeTimeout           ByeCode = "timeout"
+	ByeLoginTimeout      ByeCode = "login_timeout"
+	ByeKicked            ByeCode = "kicked"
+	ByeSaveAndDisconnect ByeCode = "save_and_disconnect"
+	ByeTooSlow           ByeCode = "too_slow"
+	ByeRateLimited       ByeCode = "rate_limited"
+	ByeSaveUnavailable   ByeCode = "save_unavailable"
+)
+
+var byes = map[ByeCode]struct {
+	closeCode int
+	reconnect bool
+}{
+	ByeLogout:            {1000, false},
+	ByeShutdown:          {1001, true},
+	ByeReplaced:          {4001, false},
+	ByeTimeout:           {4002, true},
+	ByeLoginTimeout:      {4003, true},
+	ByeKicked:            {4004, false},
+	ByeSaveAndDisconnect: {4005, false},
+	ByeTooSlow:           {4006, true},
+	ByeRateLimited:       {4007, true},
+	ByeSaveUnavailable:   {4008, false},
+}
+
+// CloseCode is the code of the WebSocket close frame that follows the bye.
+func (c ByeCode) CloseCode() int { return byes[c].closeCode }
+
+// Reconnect reports whether a client should come back unasked after this bye.
+func (c ByeCode) Reconnect() bool { return byes[c].reconnect }

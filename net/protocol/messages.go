@@ -1,0 +1,155 @@
+// Package protocol declares the messages and codes of the WebSocket protocol, version 1.
+// The page docs/protocol.md describes how they are used.
+package protocol
+
+import (
+	"encoding/json"
+
+	"github.com/tickworld/tickworld/ecs"
+)
+
+const (
+	// BinarySubprotocol is the WebSocket subprotocol under which updates come as binary frames.
+	BinarySubprotocol = "world.v1.binary"
+	// MaxMessageSize is the most bytes that a client may send in one message.
+	MaxMessageSize = 16 << 10
+)
+
+// Type is the "type" field of a message.
+type Type string
+
+// The messages that a client sends.
+const (
+	TypeLogin             Type = "login"
+	TypeResume            Type = "resume"
+	TypeAttach            Type = "attach"
+	TypeMove              Type = "move"
+	TypeCommand           Type = "command"
+	TypePing              Type = "ping"
+	TypeLogout            Type = "logout"
+	TypeSaveAndDisconnect Type = "save_and_disconnect"
+)
+
+// The messages that the server sends.
+const (
+	TypeWelcome      Type = "welcome"
+	TypeAttached     Type = "attached"
+	TypePlayerStatus Type = "player_status"
+	TypeUpdate       Type = "update"
+	TypePong         Type = "pong"
+	TypeError        Type = "error"
+	TypeBye          Type = "bye"
+)
+
+// Mode is what an attached connection may do.
+type Mode string
+
+// The modes of an attached connection.
+const (
+	Control Mode = "control"
+	Observe Mode = "observe"
+)
+
+// Request is any message from a client. Type says which of the other fields apply.
+type Request struct {
+	Type     Type            `json:"type"`
+	Seq      *int64          `json:"seq,omitempty"`
+	Name     string          `json:"name,omitempty"` // of the player, or of the command
+	Password string          `json:"password,omitempty"`
+	JWT      string          `json:"jwt,omitempty"`
+	Create   *bool           `json:"create,omitempty"`
+	Token    string          `json:"token,omitempty"`
+	Mode     Mode            `json:"mode,omitempty"`
+	Dir      []float64       `json:"dir,omitempty"`
+	Args     json.RawMessage `json:"args,omitempty"`
+	T        json.Number     `json:"t,omitempty"`
+	Reason   string          `json:"reason,omitempty"`
+}
+
+// Rules are the settings that a client needs to know.
+type Rules struct {
+	TickRate         int   `json:"tickRate"`
+	Speed            int64 `json:"speed"`            // millimetres a second
+	ViewRadius       int64 `json:"viewRadius"`       // millimetres; 0 is no limit
+	HeartbeatTimeout int64 `json:"heartbeatTimeout"` // milliseconds
+	StaleAfter       int64 `json:"staleAfter"`       // milliseconds
+}
+
+// Welcome answers a login or a resume that got in.
+type Welcome struct {
+	ID       ecs.Entity   `json:"id"`
+	Name     string       `json:"name"`
+	Position ecs.Position `json:"position"`
+	Token    string       `json:"token"`
+	Created  bool         `json:"created"` // the player has never been in the world before
+	Resumed  bool         `json:"resumed"` // the session was already in the world, or suspended
+	LastSeq  int64        `json:"lastSeq"` // the ack of the session's previous connection
+	Tick     uint64       `json:"tick"`
+	Rules
+}
+
+// Attached answers an attach that got in.
+type Attached struct {
+	ID               ecs.Entity `json:"id"`
+	Name             string     `json:"name"`
+	Mode             Mode       `json:"mode"`
+	OtherControllers int        `json:"otherControllers"`
+	Rules
+	PlayerStatus
+}
+
+// Liveness says whether anybody is behind a player's connection.
+type Liveness string
+
+// The values of [PlayerStatus.Status].
+const (
+	Active Liveness = "active"
+	Stale  Liveness = "stale" // connected, but it has sent no message for a while
+	Dead   Liveness = "dead"  // not connected
+)
+
+// PlayerStatus describes a player and its own connection. Times are Unix milliseconds and spans
+// are milliseconds; all five are nil while the player is [Dead].
+type PlayerStatus struct {
+	Status          Liveness `json:"status"`
+	State           *string  `json:"state"`
+	Connected       bool     `json:"connected"`
+	InGame          bool     `json:"inGame"`
+	ConnectedAt     *int64   `json:"connectedAt"`
+	LastHeartbeat   *int64   `json:"lastHeartbeat"`
+	LastStateAt     *int64   `json:"lastStateAt"`
+	StateAge        *int64   `json:"stateAge"`
+	SessionDuration *int64   `json:"sessionDuration"`
+	Player          *Player  `json:"player"`
+	Controllers     []uint64 `json:"controllers"`
+	Observers       []uint64 `json:"observers"`
+}
+
+// Player is a player who is in the world.
+type Player struct {
+	ID       ecs.Entity   `json:"id"`
+	Name     string       `json:"name"`
+	Position ecs.Position `json:"position"`
+}
+
+// Pong answers a ping, and echoes its T.
+type Pong struct {
+	T    json.Number `json:"t"`
+	Tick uint64      `json:"tick"`
+}
+
+// Error refuses a message. The connection stays open and nothing has changed.
+type Error struct {
+	Code       Code   `json:"code"`
+	Message    string `json:"message"`
+	Seq        *int64 `json:"seq,omitempty"`
+	RetryAfter int64  `json:"retryAfter,omitempty"` // milliseconds
+}
+
+// Bye is the last message on a connection.
+type Bye struct {
+	Code      ByeCode `json:"code"`
+	Message   string  `json:"message"`
+	Reconnect bool    `json:"reconnect"` // whether to come back unasked
+	Saved     bool    `json:"saved"`     // whether the player's last state is durable
+}

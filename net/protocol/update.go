@@ -1,0 +1,69 @@
+package protocol
+
+import (
+	"encoding/json"
+
+	"github.com/tickworld/tickworld/ecs"
+)
+
+// Update is what changed for one client in one tick. Apply its fields in the order they are declared.
+type Update struct {
+	Tick      uint64                     `json:"tick"`
+	Ack       int64                      `json:"ack"`             // the seq of the last input handled
+	Reset     bool                       `json:"reset,omitempty"` // forget all entities and resources first
+	Resources map[string]json.RawMessage `json:"resources,omitempty"`
+	Spawn     []Entity                   `json:"spawn,omitempty"`
+	Change    []Change                   `json:"change,omitempty"`
+	Events    []Event                    `json:"events,omitempty"`
+	Despawn   []Despawn                  `json:"despawn,omitempty"`
+	Replies   []Reply                    `json:"replies,omitempty"`
+}
+
+// Entity is all that a client may know of an entity. Only players have a name.
+type Entity struct {
+	ID         ecs.Entity                 `json:"id"`
+	Name       string                     `json:"name,omitempty"`
+	Position   ecs.Position               `json:"position"`
+	Components map[string]json.RawMessage `json:"components"`
+}
+
+// Change is what changed in an entity that is in view. Each component comes whole.
+type Change struct {
+	ID         ecs.Entity                 `json:"id"`
+	Position   *ecs.Position              `json:"position,omitempty"`
+	Teleport   bool                       `json:"teleport,omitempty"` // a jump, not to be smoothed
+	Components map[string]json.RawMessage `json:"components,omitempty"`
+	Removed    []string                   `json:"removed,omitempty"`
+}
+
+// Event is something that the game says has happened.
+type Event struct {
+	Name string          `json:"name"`
+	Data json.RawMessage `json:"data"`
+}
+
+// Despawn takes an entity out of view.
+type Despawn struct {
+	ID     ecs.Entity    `json:"id"`
+	Reason DespawnReason `json:"reason"`
+}
+
+// DespawnReason says why an entity left a view.
+type DespawnReason string
+
+// The reasons for a despawn.
+const (
+	DespawnLogout       DespawnReason = "logout"       // the player's session is ending
+	DespawnDisconnected DespawnReason = "disconnected" // the player may come back
+	DespawnOutOfView    DespawnReason = "out_of_view"
+	DespawnRemoved      DespawnReason = "removed"
+)
+
+// Reply answers a command, in the update that shows its effects.
+type Reply struct {
+	Seq     int64           `json:"seq"`
+	OK      bool            `json:"ok"`
+	Result  json.RawMessage `json:"result,omitempty"`
+	Code    Code            `json:"code,omitempty"`
+	Message string          `json:"message,omitempty"`
+}
