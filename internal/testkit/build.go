@@ -1,0 +1,41 @@
+package testkit
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"sync"
+	"testing"
+
+	"github.com/gofrs/flock"
+)
+
+var builds sync.Map // from a package's path to the function that builds it once
+
+// Build builds a main package of this module, such as "./cmd/world", and returns its binary.
+// All tests share bin/test, so a binary that is up to date is not linked again.
+func Build(t testing.TB, pkg string) string {
+	t.Helper()
+	path := filepath.Join(Root(), "bin", "test", filepath.Base(pkg))
+	once, _ := builds.LoadOrStore(pkg, sync.OnceValue(func() error { return build(pkg, path) }))
+	must(t, once.(func() error)())
+	return path
+}
+
+func build(pkg, path string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	lock := flock.New(path + ".lock")
+	if err := lock.Lock(); err != nil {
+		return err
+	}
+	defer lock.Unlock()
+	command := exec.Command("go", "build", "-o", path, pkg)
+	command.Dir = Root()
+	if output, err := command.CombinedOutput(); err != nil {
+		return fmt.Errorf("building %s: %w\n%s", pkg, err, output)
+	}
+	return nil
+}

@@ -1,0 +1,162 @@
+package testkit
+
+import (
+	"io"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"syscall"
+	"testing"
+)
+
+// Server is a real server process and its data folder. Change its fields between runs as needed.
+type Server struct {
+	Binary          string
+	Data            string
+	Flags           []string // written --name=value; they override the defaults that Start gives
+	Env             []string
+	Addr, AdminAddr string // host:port, chosen at the first start and kept across restarts
+
+	t       testing.TB
+	logPath string
+	process *exec.Cmd
+	exited  chan struct{}
+}
+
+// Start runs the stock world with --auth=open until the test ends.
+func Start(t testing.TB, flags ...string) *Server {
+	t.Helper()
+	return New(t, Build(t, "./cmd/world"), flags...).Start()
+}
+
+// New prepares to run a game's binary.
+func New(t testing.TB, binary string, flags ...string) *Server {
+	s := &Server{
+		Binary: binary, Data: t.TempDir(), Flags: flags, Addr: "127.0.0.1:0", AdminAddr: "127.0.0.1:0",
+		t: t, logPath: filepath.Join(t.TempDir(), "log"),
+	}
+	t.Cleanup(func() {
+		if s.process != nil {
+			s.Kill()
+		}
+		if lines := strings.Split(s.Log(), "\n"); t.Failed() {
+			t.Logf("the end of the server's log:\n%s", strings.Join(lines[max(0, len(lines)-30):], "\n"))
+		}
+	})
+	return s
+}
+
+var banner = regexp.MustCompile(`(?s)Play at +https?://([^/\s]+).*Operate at +http://([^/\s]+)/`)
+
+// Start starts the process, or starts it again on the same ports, and waits until it is serving.
+func (s *Server) Start() *Server {
+	s.t.Helper()
+	Eventually(s.t, "the server's ports to be free", s.tryStart)
+	return s
+}
+
+func (s *Server) tryStart() bool {
+	s.t.Helper()
+	log, err := os.OpenFile(s.logPath, os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o600)
+	must(s.t, err)
+	defer log.Close()
+	earlier := len(s.Log())
+	args := []string{"serve", "--listen=" + s.Addr, "--admin-listen=" + s.AdminAddr, "--data=" + s.Data, "--auth=open"}
+	process, exited := exec.Command(s.Binary, append(args, s.Flags...)...), make(chan struct{})
+	process.Env, process.Stdout, process.Stderr = append(os.Environ(), s.Env...), log, log
+	must(s.t, process.Start())
+	s.process, s.exited = process, exited
+	go func() {
+		process.Wait()
+		close(exited)
+	}()
+	Eventually(s.t, "the server to start", func() bool { return s.Exited() || banner.MatchString(s.Log()[earlier:]) })
+	output := s.Log()[earlier:]
+	if addresses := banner.FindStringSubmatch(output); addresses != nil {
+		s.Addr, s.AdminAddr = addresses[1], addresses[2]
+		return true
+	}
+	if !strings.Contains(output, "address already in use") { // another test's socket can borrow a port for a moment
+		s.t.Fatalf("the server did not start:\n%s", output)
+	}
+	return false
+}
+
+// URL is where clients connect.
+func (s *Server) URL() string { return "ws://" + s.Addr + "/ws" }
+
+// Signal signals the process.
+func (s *Server) Signal(signal os.Signal) { s.process.Process.Signal(signal) }
+
+// PID is the id of the process.
+func (s *Server) PID() int { return s.process.Process.Pid }
+
+// Exited reports whether the process has ended.
+func (s *Server) Exited() bool {
+	select {
+	case <-s.exited:
+		return true
+	default:
+		return false
+	}
+}
+
+// Wait waits for the process to end and returns its exit code.
+func (s *Server) Wait() int {
+	s.t.Helper()
+	Eventually(s.t, "the server to exit", s.Exited)
+	return s.process.ProcessState.ExitCode()
+}
+
+// Stop sends SIGTERM and expects a clean exit.
+func (s *Server) Stop() *Server {
+	s.t.Helper()
+	s.Signal(syscall.SIGTERM)
+	if code := s.Wait(); code != 0 {
+		s.t.Fatalf("exit code %d after SIGTERM", code)
+	}
+	return s
+}
+
+// Kill ends the process as a crash would.
+func (s *Server) Kill() *Server {
+	s.t.Helper()
+	s.Signal(os.Kill)
+	s.Wait()
+	return s
+}
+
+// Log is all that the server has printed, in all its runs.
+func (s *Server) Log() string {
+	text, _ := os.ReadFile(s.logPath)
+	return string(text)
+}
+
+// Admin calls an admin route and returns the status and the body.
+func (s *Server) Admin(method, path, body string) (int, string) {
+	s.t.Helper()
+	return Fetch(s.t, method, "http://"+s.AdminAddr+path, body)
+}
+
+// Get calls a route of the players' listener and returns the status and the body.
+func (s *Server) Get(path string) (int, string) {
+	s.t.Helper()
+	return Fetch(s.t, http.MethodGet, "http://"+s.Addr+path, "")
+}
+
+// Fetch makes one HTTP request and returns the status and the body.
+func Fetch(t testing.TB, method, url, body string) (int, string) {
+	t.Helper()
+	request, err := http.NewRequest(method, url, strings.NewReader(body))
+	must(t, err)
+	request.Close = true
+	response, err := (&http.Client{Timeout: Patience}).Do(request)
+	must(t, err)
+	defer response.Body.Close()
+	text, err := io.ReadAll(response.Body)
+	must(t, err)
+	return response.StatusCode, string(text)
+}
