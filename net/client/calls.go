@@ -1,0 +1,172 @@
+package client
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tickworld/tickworld/ecs"
+	"github.com/tickworld/tickworld/net/protocol"
+)
+
+const mostPending = 4096
+
+var errNoLink = errors.New("not connected")
+
+// Call is a move or a command on its way. It is sent at most once, in the order it was made,
+// whether or not anyone waits for it.
+type Call struct {
+	kind   protocol.Type
+	seq    int64
+	done   chan struct{}
+	result json.RawMessage
+	err    error
+}
+
+// Wait returns nil once the call has succeeded and the view shows its effects. Otherwise it returns
+// an [*Error] if the server or the game refused, or else one of [ErrReplyLost], [ErrNotHandled] and
+// [ErrUnknown]. If the context ends first, the error matches both the context's and ErrUnknown,
+// and Wait may be called again.
+func (call *Call) Wait(ctx context.Context) error {
+	select {
+	case <-call.done:
+	case <-ctx.Done():
+	}
+	select {
+	case <-call.done:
+		return call.err
+	default:
+		return fmt.Errorf("%w: %w", ErrUnknown, ctx.Err())
+	}
+}
+
+// Result is [Call.Wait], and then decodes the command's result, if it has one, as [json.Unmarshal] does.
+func (call *Call) Result(ctx context.Context, into any) error {
+	if err := call.Wait(ctx); err != nil || call.result == nil {
+		return err
+	}
+	return json.Unmarshal(call.result, into)
+}
+
+func (call *Call) finish(err error) *Call {
+	call.err = err
+	close(call.done)
+	return call
+}
+
+func notSent(why error) *Call {
+	return (&Call{done: make(chan struct{})}).finish(fmt.Errorf("%w: %w", ErrNotHandled, why))
+}
+
+// Command sends a command of the game, with arguments that [json.Marshal] accepts, or nil.
+// It does not block. Between links the call fails at once with [ErrNotHandled].
+func (c *Client) Command(name string, args any) *Call {
+	request := protocol.Request{Type: protocol.TypeCommand, Name: name}
+	if args != nil {
+		var err error
+		if request.Args, err = json.Marshal(args); err != nil {
+			return notSent(err)
+		}
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.send(request)
+}
+
+// Move keeps the player walking in a direction, at full speed if its length is 1 or more.
+// The zero offset stops. Move does not block, and the latest direction is taken up again on a new link.
+func (c *Client) Move(direction ecs.Offset) *Call {
+	request := moveRequest(direction)
+	if _, err := encode(request); err != nil {
+		return notSent(err)
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.heading = direction
+	return c.send(request)
+}
+
+func moveRequest(d ecs.Offset) protocol.Request {
+	return protocol.Request{Type: protocol.TypeMove, Dir: []float64{d.X, d.Y, d.Z}}
+}
+
+// encode refuses a message for which the server would close the link.
+func encode(request protocol.Request) ([]byte, error) {
+	message, err := json.Marshal(request)
+	if len(message) > protocol.MaxMessageSize {
+		return nil, fmt.Errorf("the %s is %d bytes, and the limit is %d", request.Type, len(message), protocol.MaxMessageSize)
+	}
+	return message, err
+}
+
+// The methods below need the client's lock.
+
+func (c *Client) send(request protocol.Request) *Call {
+	request.Seq = new(c.seq + 1)
+	message, err := encode(request)
+	switch {
+	case err != nil:
+		return notSent(err)
+	case c.err != nil:
+		return notSent(c.err)
+	case c.link == nil:
+		return notSent(errNoLink)
+	case len(c.pending) >= mostPending:
+		return notSent(fmt.Errorf("%d calls are already waiting for an answer", mostPending))
+	}
+	c.seq++
+	call := &Call{kind: request.Type, seq: c.seq, done: make(chan struct{})}
+	c.pending = append(c.pending, call)
+	c.link.send(message)
+	return call
+}
+
+// settle finishes the pending calls that match.
+func (c *Client) settle(matches func(*Call) bool, err error) {
+	c.pending = slices.DeleteFunc(c.pending, func(call *Call) bool {
+		if !matches(call) {
+			return false
+		}
+		call.finish(err)
+		return true
+	})
+}
+
+// settleAnswered finishes the commands that an update replies to, and the moves that it acknowledges.
+func (c *Client) settleAnswered(u protocol.Update) {
+	c.acked = u.Ack
+	for _, reply := range u.Replies {
+		var err error
+		if !reply.OK {
+			err = &Error{Code: reply.Code, Message: reply.Message}
+		}
+		if i := slices.IndexFunc(c.pending, func(call *Call) bool { return call.seq == reply.Seq }); i >= 0 {
+			c.pending[i].result = reply.Result
+			c.pending[i].finish(err)
+			c.pending = slices.Delete(c.pending, i, i+1)
+		}
+	}
+	c.settle(func(call *Call) bool { return call.kind == protocol.TypeMove && call.seq <= u.Ack }, nil)
+}
+
+// settleLostCalls finishes the calls of the last link by what a welcome says of it.
+func (c *Client) settleLostCalls(w protocol.Welcome) {
+	switch {
+	case !w.Resumed:
+		c.abandonCalls(errors.New("the session ended while the client was away"))
+	case w.LastSeq < c.acked || w.LastSeq > c.seq:
+		c.abandonCalls(errors.New("another client had the session meanwhile"))
+	default:
+		c.settle(func(call *Call) bool { return call.seq > w.LastSeq }, fmt.Errorf("%w: the link was lost first", ErrNotHandled))
+		c.settle(func(call *Call) bool { return call.kind == protocol.TypeMove }, nil)
+		c.settle(func(*Call) bool { return true }, ErrReplyLost)
+	}
+}
+
+// abandonCalls finishes every pending call as unknown. The cause is not wrapped, so that the
+// refusal of a resume cannot be taken for the refusal of a command.
+func (c *Client) abandonCalls(cause error) {
+	c.settle(func(*Call) bool { return true }, fmt.Errorf("%w: %v", ErrUnknown, cause))
+}

@@ -1,0 +1,222 @@
+package client
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/tickworld/tickworld/ecs"
+	"github.com/tickworld/tickworld/net/protocol"
+)
+
+// run is the client's one lasting goroutine. It gets in, listens until the link is lost, and gets in again.
+func (c *Client) run() {
+	backoff := c.options.Reconnect
+	l, err := c.enterFirst()
+	for err == nil {
+		err = c.listen(l)
+		l.close()
+		if leaving := c.lose(err); leaving || final(err) || backoff.Off {
+			break
+		}
+		l, err = c.retry(err, func(err error) bool { return !final(err) })
+	}
+	c.end(err)
+}
+
+// enterFirst is impatient, so that a wrong address or a stopped server is reported at once.
+func (c *Client) enterFirst() (*link, error) {
+	invited := func(err error) bool {
+		refused, ok := errors.AsType[*Error](err)
+		return ok && refused.RetryAfter > 0 && !c.options.Reconnect.Off
+	}
+	l, err := c.enter()
+	if err != nil {
+		return c.retry(err, invited)
+	}
+	return l, nil
+}
+
+// retry tries to get in for as long as the last failure is worth another try.
+func (c *Client) retry(err error, worthIt func(error) bool) (*link, error) {
+	backoff := c.options.Reconnect
+	for try := 0; worthIt(err) && c.ctx.Err() == nil; try++ {
+		if try == backoff.Tries {
+			return nil, fmt.Errorf("%w after %d tries: %w", ErrGaveUp, try, err)
+		}
+		wait := max(backoff.delay(try), retryAfter(err))
+		if onRetry, cause := c.options.OnRetry, err; onRetry != nil {
+			c.later(func() { onRetry(c, cause, wait) })
+		}
+		select {
+		case <-time.After(wait):
+		case <-c.ctx.Done():
+			return nil, err
+		}
+		var l *link
+		if l, err = c.enter(); err == nil {
+			return l, nil
+		}
+	}
+	return nil, err
+}
+
+// errNobodyPlaying tells the role Auto to log in.
+var errNobodyPlaying = errors.New("the player is not active")
+
+// enter makes one try to get in.
+func (c *Client) enter() (*link, error) {
+	o, s := &c.options, c.Session()
+	request := protocol.Request{Type: protocol.TypeAttach, Name: o.Name, Password: o.Password, JWT: o.JWT, Mode: protocol.Control}
+	switch {
+	case s.Token != "":
+		return c.open(protocol.Request{Type: protocol.TypeResume, Token: s.Token})
+	case s.Role == Control || s.Role == Observe:
+		request.Mode = protocol.Mode(s.Role)
+		return c.open(request)
+	case s.Role == Auto:
+		l, err := c.open(request)
+		refused, _ := errors.AsType[*Error](err)
+		mayBeNew := refused != nil && refused.Code == protocol.BadCredentials // an attach creates no account
+		if err != errNobodyPlaying && !mayBeNew {
+			return l, err
+		}
+	}
+	request.Type, request.Mode = protocol.TypeLogin, ""
+	if o.NoCreate {
+		request.Create = new(false)
+	}
+	return c.open(request)
+}
+
+// open sends a login, a resume or an attach on a new link, and waits for the answer.
+func (c *Client) open(request protocol.Request) (*link, error) {
+	message, err := encode(request)
+	if err != nil {
+		return nil, err
+	}
+	l, err := dial(c.ctx, c.url, &c.options)
+	if err != nil {
+		return nil, err
+	}
+	l.keepAlive(c.Session().Rules)
+	l.send(message)
+	if err = c.awaitAnswer(l); err == nil {
+		return l, nil
+	}
+	l.close()
+	if _, refused := errors.AsType[*Error](err); !refused {
+		// The server may have bound this link to the session, and the next lastSeq would then be about it.
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.abandonCalls(err)
+	}
+	return nil, err
+}
+
+func (c *Client) awaitAnswer(l *link) error {
+	for {
+		f, err := l.read()
+		if err != nil {
+			return err
+		}
+		switch f.kind {
+		case protocol.TypeError:
+			var e protocol.Error
+			if err := f.decode(&e); err != nil {
+				return err
+			}
+			return refusal(e)
+		case protocol.TypeWelcome:
+			return c.welcomed(l, f)
+		case protocol.TypeAttached:
+			return c.attached(l, f)
+		}
+	}
+}
+
+func (c *Client) welcomed(l *link, f frame) error {
+	var w protocol.Welcome
+	if err := f.decode(&w); err != nil {
+		return err
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.settleLostCalls(w)
+	c.status = protocol.Active
+	c.adopt(l, Session{ID: w.ID, Name: w.Name, Role: Play, Token: w.Token, Created: w.Created, Resumed: w.Resumed, Rules: w.Rules})
+	return nil
+}
+
+func (c *Client) attached(l *link, f frame) error {
+	var a protocol.Attached
+	if err := f.decode(&a); err != nil {
+		return err
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.session.Role == Auto && a.Status != protocol.Active {
+		return errNobodyPlaying
+	}
+	c.adopt(l, Session{ID: a.ID, Name: a.Name, Role: Role(a.Mode), OtherControllers: a.OtherControllers, Rules: a.Rules})
+	c.setStatus(a.PlayerStatus)
+	return nil
+}
+
+// adopt makes l the client's link. The caller holds the lock.
+func (c *Client) adopt(l *link, s Session) {
+	c.link, c.session, c.acked = l, s, 0
+	l.keepAlive(s.Rules)
+	if c.heading != (ecs.Offset{}) { // the server ended the walk with the last link
+		c.send(moveRequest(c.heading))
+	}
+	if onConnect := c.options.OnConnect; onConnect != nil {
+		c.later(func() { onConnect(c, s) })
+	}
+}
+
+// listen handles messages until the link ends. It skips kinds that a later server may add.
+func (c *Client) listen(l *link) error {
+	for {
+		f, err := l.read()
+		if err == nil {
+			err = c.handle(f)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+func (c *Client) handle(f frame) (err error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	switch f.kind {
+	case protocol.TypeUpdate:
+		return c.update(f)
+	case protocol.TypePlayerStatus:
+		var s protocol.PlayerStatus
+		if err = f.decode(&s); err == nil {
+			c.setStatus(s)
+		}
+	case protocol.TypeError:
+		var e protocol.Error
+		if err = f.decode(&e); err == nil && e.Seq != nil {
+			c.settle(func(call *Call) bool { return call.seq == *e.Seq }, refusal(e))
+		}
+	}
+	return err
+}
+
+// lose notes that the link has ended, and reports whether the client had asked to leave.
+func (c *Client) lose(cause error) (leaving bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.link, c.current = nil, false
+	c.wake()
+	leaving = c.settleLeaving(cause)
+	if c.session.Role != Play { // only a player is told what became of its input
+		c.abandonCalls(cause)
+	}
+	return leaving
+}

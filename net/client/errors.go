@@ -1,0 +1,92 @@
+package client
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/tickworld/tickworld/net/protocol"
+)
+
+// What became of a [Call] that has no answer. Match them with [errors.Is].
+var (
+	// ErrReplyLost means that the server handled the command, and may have rejected it.
+	ErrReplyLost = errors.New("handled, but the reply was lost")
+	// ErrNotHandled means that it had no effect and never will. It is safe to send again.
+	ErrNotHandled = errors.New("not handled")
+	// ErrUnknown means that it may or may not have been handled. Look at the view before sending it again.
+	ErrUnknown = errors.New("the outcome is unknown")
+)
+
+// Other errors. Match them with [errors.Is].
+var (
+	// ErrClosed is why a client ended after [Client.Close].
+	ErrClosed = errors.New("the client is closed")
+	// ErrDeadLink is why a link was dropped when the server stopped answering.
+	ErrDeadLink = errors.New("the server stopped answering")
+	// ErrGaveUp is why a client ended when it ran out of tries. The last failure is wrapped with it.
+	ErrGaveUp = errors.New("gave up reconnecting")
+	// ErrSlowCallbacks is why a client ended when its callbacks fell 10,000 messages behind.
+	ErrSlowCallbacks = errors.New("the callbacks are too far behind")
+	// ErrNotSaved means that the session ended before the server could confirm its last save.
+	ErrNotSaved = errors.New("the server could not confirm the save")
+	// ErrAbsent means that there is no component or resource of that name.
+	ErrAbsent = errors.New("absent")
+)
+
+// Error is the server's refusal of a login or an input, or the game's rejection of a command.
+type Error struct {
+	Code       protocol.Code
+	Message    string
+	RetryAfter time.Duration // zero unless trying again later may help
+}
+
+// Error returns the code and the message.
+func (e *Error) Error() string { return fmt.Sprintf("%s: %s", e.Code, e.Message) }
+
+func refusal(e protocol.Error) *Error {
+	return &Error{e.Code, e.Message, time.Duration(e.RetryAfter) * time.Millisecond}
+}
+
+// ByeError says that the server ended the connection, and why.
+type ByeError struct{ protocol.Bye }
+
+// Error returns the code and the message.
+func (e *ByeError) Error() string {
+	return fmt.Sprintf("the server said bye (%s): %s", e.Code, e.Message)
+}
+
+// HTTPError says that the upgrade to a WebSocket was refused: with 429 if this address has too
+// many connections, and with 503 if the server is full or shutting down.
+type HTTPError struct {
+	Status     int
+	Message    string // the start of the response's body
+	RetryAfter time.Duration
+}
+
+// Error returns the status and the message.
+func (e *HTTPError) Error() string {
+	return fmt.Sprintf("the upgrade got HTTP %d %s: %.200q", e.Status, http.StatusText(e.Status), e.Message)
+}
+
+// retryAfter is how long the server asked us to stay away, if it did.
+func retryAfter(err error) time.Duration {
+	if refused, ok := errors.AsType[*Error](err); ok {
+		return refused.RetryAfter
+	}
+	if refused, ok := errors.AsType[*HTTPError](err); ok {
+		return refused.RetryAfter
+	}
+	return 0
+}
+
+// final reports whether coming back unasked after this error would be useless or wrong.
+// A void token is final: someone else may have the player, and a password login would evict them.
+func final(err error) bool {
+	if bye, ok := errors.AsType[*ByeError](err); ok {
+		return !bye.Reconnect
+	}
+	refused, ok := errors.AsType[*Error](err)
+	return ok && refused.RetryAfter == 0
+}

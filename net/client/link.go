@@ -1,0 +1,159 @@
+package client
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/gorilla/websocket"
+
+	"github.com/tickworld/tickworld/net/protocol"
+)
+
+const (
+	dialTimeout    = 10 * time.Second
+	largestMessage = 64 << 20
+)
+
+// Until a server has said otherwise, assume its defaults.
+var usualRules = protocol.Rules{HeartbeatTimeout: 15_000, StaleAfter: 30_000}
+
+var writeBuffers sync.Pool
+
+// A link is one WebSocket connection. One goroutine reads it, and any may send.
+type link struct {
+	socket *websocket.Conn
+	ctx    context.Context
+	cut    context.CancelCauseFunc // closes the socket; read then returns the cause
+	writes queue
+
+	mu       sync.Mutex
+	pulse    *time.Timer
+	interval time.Duration // between pings
+	patience time.Duration
+	silence  time.Duration
+}
+
+func dial(ctx context.Context, url string, o *Options) (*link, error) {
+	l := &link{}
+	l.ctx, l.cut = context.WithCancelCause(ctx)
+	connect := o.Dial
+	if connect == nil {
+		connect = new(net.Dialer).DialContext
+	}
+	dialer := websocket.Dialer{
+		Proxy: http.ProxyFromEnvironment, TLSClientConfig: o.TLS, HandshakeTimeout: dialTimeout, WriteBufferPool: &writeBuffers,
+		NetDialContext: func(ctx context.Context, network, address string) (net.Conn, error) {
+			conn, err := connect(ctx, network, address)
+			if err == nil {
+				context.AfterFunc(l.ctx, func() { conn.Close() }) // the library ignores a cancel during its handshake
+			}
+			return conn, err
+		},
+	}
+	if !o.JSON {
+		dialer.Subprotocols = []string{protocol.BinarySubprotocol}
+	}
+	socket, response, err := dialer.DialContext(l.ctx, url, o.Header)
+	if err != nil {
+		if response != nil {
+			body, _ := io.ReadAll(response.Body)
+			seconds, _ := strconv.Atoi(response.Header.Get("Retry-After"))
+			err = &HTTPError{response.StatusCode, strings.TrimSpace(string(body)), time.Duration(seconds) * time.Second}
+		}
+		l.cut(err)
+		return nil, context.Cause(l.ctx)
+	}
+	l.socket = socket
+	socket.SetReadLimit(largestMessage)
+	return l, nil
+}
+
+// close ends the link, and leaves no timer behind.
+func (l *link) close() {
+	l.cut(nil)
+	l.socket.Close()
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.pulse.Stop()
+}
+
+// send never blocks. A failed write is left for the reader to notice, as a bye may still be unread.
+func (l *link) send(message []byte) {
+	if !l.writes.add(func() { l.socket.WriteMessage(websocket.TextMessage, message) }) {
+		l.cut(ErrDeadLink)
+	}
+}
+
+// A frame is a message from the server. Its data is JSON, unless it is a binary update.
+type frame struct {
+	kind   protocol.Type
+	binary bool
+	data   []byte
+}
+
+func (f frame) decode(into any) error {
+	if err := json.Unmarshal(f.data, into); err != nil {
+		return fmt.Errorf("a bad %q message from the server: %w", f.kind, err)
+	}
+	return nil
+}
+
+// read returns the next message. A bye comes as an error.
+func (l *link) read() (frame, error) {
+	form, data, err := l.socket.ReadMessage()
+	if err != nil {
+		return frame{}, cmp.Or(context.Cause(l.ctx), err)
+	}
+	l.mu.Lock()
+	l.silence = 0
+	l.mu.Unlock()
+	// Nearly every message is an update, and is worth not parsing twice.
+	if binary := form == websocket.BinaryMessage; binary || bytes.HasPrefix(data, []byte(`{"type":"update",`)) {
+		return frame{protocol.TypeUpdate, binary, data}, nil
+	}
+	f := frame{data: data}
+	if err := f.decode(&struct{ Type *protocol.Type }{&f.kind}); err != nil {
+		return f, err
+	}
+	if f.kind == protocol.TypeBye {
+		bye := &ByeError{}
+		return f, cmp.Or(f.decode(&bye.Bye), error(bye))
+	}
+	return f, nil
+}
+
+// keepAlive pings often enough to stay active, and cuts a silent link within the heartbeat timeout.
+func (l *link) keepAlive(rules protocol.Rules) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	timeout := time.Duration(cmp.Or(rules.HeartbeatTimeout, usualRules.HeartbeatTimeout)) * time.Millisecond
+	staleAfter := time.Duration(cmp.Or(rules.StaleAfter, usualRules.StaleAfter)) * time.Millisecond
+	l.interval, l.patience = max(min(timeout/5, staleAfter/3), 10*time.Millisecond), timeout*4/5
+	if l.pulse == nil {
+		l.pulse = time.AfterFunc(l.interval, l.beat)
+	}
+	l.pulse.Reset(l.interval)
+}
+
+// beat counts silence in beats and not by the clock, so a stall of this process, however long, is one beat.
+func (l *link) beat() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.silence += l.interval; l.silence >= l.patience {
+		l.cut(ErrDeadLink)
+	}
+	if l.ctx.Err() == nil {
+		l.send([]byte(`{"type":"ping","t":0}`))
+		l.pulse.Reset(l.interval)
+	}
+}

@@ -1,0 +1,124 @@
+package client
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/tickworld/tickworld/net/protocol"
+)
+
+// Role is how a client stands to its player.
+type Role string
+
+// The roles of a client.
+const (
+	// Play logs in as the player. By default the server then drops whoever was playing.
+	Play Role = "play"
+	// Control attaches to the player and acts for it, beside whoever is playing.
+	Control Role = "control"
+	// Observe attaches to the player and only watches. It never logs in.
+	Observe Role = "observe"
+	// Auto becomes [Control] if the player is active, and [Play] if it is stale, dead or new.
+	// The choice is made once: a controller does not take over because a link dropped.
+	Auto Role = "auto"
+)
+
+// Options say who connects and how. Only the credentials are required.
+type Options struct {
+	Name, Password string
+	JWT            string // in place of Name and Password
+	Token          string // a [Session.Token] to resume with, in place of all other credentials
+	NoCreate       bool   // refuse an unknown name, where a login would create its account
+	Role           Role   // Play if empty
+
+	JSON      bool // ask for updates as JSON, which is larger than the binary form
+	Reconnect Backoff
+
+	Header http.Header                                                          // added to each upgrade request
+	TLS    *tls.Config                                                          // for wss addresses
+	Dial   func(ctx context.Context, network, address string) (net.Conn, error) // makes the TCP connections
+
+	// Callbacks run one at a time, in order, on a goroutine of their own, and may call any method of
+	// the client. The view does not wait for them, so it can be ahead of their arguments.
+	// Every spawn is matched by at most one despawn, even across reconnections.
+
+	OnConnect func(c *Client, s Session)                       // the server let the client in, first or again
+	OnRetry   func(c *Client, cause error, wait time.Duration) // a link or a try has failed, and another will follow
+	OnStatus  func(c *Client, s protocol.PlayerStatus)         // the attached player turned active, stale or dead
+	OnSpawn   func(c *Client, e protocol.Entity)
+	OnChange  func(c *Client, before, after protocol.Entity)
+	OnEvent   func(c *Client, e protocol.Event)
+	OnDespawn func(c *Client, e protocol.Entity, reason protocol.DespawnReason)
+	OnUpdate  func(c *Client, u protocol.Update) // each update as it came, after the callbacks for its parts
+}
+
+func (o Options) check() error {
+	switch o.Role {
+	case Play:
+		return nil
+	case Control, Observe, Auto:
+		if o.Token != "" {
+			return fmt.Errorf("a token can only resume play: the role %q needs the player's credentials", o.Role)
+		}
+		return nil
+	}
+	return fmt.Errorf("unknown role %q", o.Role)
+}
+
+// Backoff spaces the tries to reconnect. The wait doubles from First up to Max, and varies by a
+// quarter either way. It is never shorter than the server asks. A zero field takes its default.
+type Backoff struct {
+	First time.Duration // 1 s
+	Max   time.Duration // 30 s
+	Tries int           // failures in a row before the client gives up: 20
+	Off   bool          // never try again, not even when the server names a time to
+}
+
+func (b Backoff) withDefaults() Backoff {
+	if b.First <= 0 {
+		b.First = time.Second
+	}
+	if b.Max <= 0 {
+		b.Max = max(30*time.Second, b.First)
+	}
+	if b.Tries <= 0 {
+		b.Tries = 20
+	}
+	return b
+}
+
+// delay is the wait before a try, of which the first is 0.
+func (b Backoff) delay(try int) time.Duration {
+	wait := min(b.First, b.Max)
+	for ; try > 0 && wait < b.Max; try-- {
+		wait = min(2*wait, b.Max)
+	}
+	return time.Duration(float64(wait) * (0.75 + rand.Float64()/2))
+}
+
+// socketURL turns the ways that people write a server's address into the URL of its socket.
+func socketURL(address string) (string, error) {
+	if !strings.Contains(address, "://") {
+		address = "ws://" + address
+	}
+	u, err := url.Parse(address)
+	if err != nil {
+		return "", fmt.Errorf("the server's address: %w", errors.Unwrap(err)) // less the URL, which may hold a password
+	}
+	u.Scheme = strings.Replace(u.Scheme, "http", "ws", 1)
+	if u.Scheme != "ws" && u.Scheme != "wss" || u.Host == "" || u.User != nil {
+		return "", errors.New("the server's address must be like host:port, http(s)://host or ws(s)://host/ws")
+	}
+	if u.Path == "" || strings.HasSuffix(u.Path, "/") {
+		u = u.JoinPath("ws")
+	}
+	return u.String(), nil
+}
