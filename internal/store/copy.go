@@ -1,0 +1,99 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+
+	"github.com/jackc/pgx/v5"
+)
+
+// Copy puts the stopped SQLite world in dir into an empty PostgreSQL database, under the given name.
+// It is one transaction, and leaves the folder as it was.
+func Copy(ctx context.Context, dir, url, worldName string) error {
+	if err := needWorld(dir); err != nil {
+		return err
+	}
+	from, err := OpenSQLite(ctx, dir)
+	if err != nil {
+		return err
+	}
+	defer from.Close()
+	to, err := OpenPostgres(ctx, url)
+	if err != nil {
+		return err
+	}
+	defer to.Close()
+
+	conn, err := pgx.ConnectConfig(ctx, to.postgres) // database/sql has no COPY
+	if err == nil {
+		defer hangUp(conn)
+		err = pgx.BeginFunc(ctx, conn, func(tx pgx.Tx) error { return copyWorld(ctx, from.reads, tx, worldName) })
+	}
+	if err != nil {
+		return fmt.Errorf("cannot copy %s: %w", dir, err)
+	}
+	return nil
+}
+
+func copyWorld(ctx context.Context, from *sql.DB, to pgx.Tx, name string) error {
+	// No world can start and no account be made without a counter, so this also keeps the database empty.
+	if _, err := to.Exec(ctx, `DELETE FROM counters`); err != nil {
+		return err
+	}
+	var used bool
+	if err := to.QueryRow(ctx, `SELECT EXISTS (SELECT FROM worlds) OR EXISTS (SELECT FROM accounts)`).Scan(&used); err != nil {
+		return err
+	}
+	if used {
+		return errors.New("the database is not empty: it already has a world or an account")
+	}
+
+	var world, checkpoint, tick int64
+	if err := from.QueryRowContext(ctx, `SELECT checkpoint, tick FROM worlds`).Scan(&checkpoint, &tick); err != nil {
+		return err
+	}
+	err := to.QueryRow(ctx, `INSERT INTO worlds (name, checkpoint, tick) VALUES ($1, $2, $3) RETURNING id`, name, checkpoint, tick).Scan(&world)
+	if err != nil {
+		return err
+	}
+	for _, table := range []string{"counters", "accounts", "saves", "entities", "resources"} {
+		if err := copyTable(ctx, from, to, table, world); err != nil {
+			return fmt.Errorf("table %s: %w", table, err)
+		}
+	}
+	return nil
+}
+
+// copyTable copies every column by its name, so that one added by a later migration cannot be forgotten.
+func copyTable(ctx context.Context, from *sql.DB, to pgx.Tx, table string, world int64) error {
+	rows, err := from.QueryContext(ctx, `SELECT * FROM `+table)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	columns, err := rows.Columns()
+	if err != nil {
+		return err
+	}
+	values, targets := make([]any, len(columns)), make([]any, len(columns))
+	for i := range values {
+		targets[i] = &values[i]
+	}
+	_, err = to.CopyFrom(ctx, pgx.Identifier{table}, columns, pgx.CopyFromFunc(func() ([]any, error) {
+		if !rows.Next() {
+			return nil, rows.Err()
+		}
+		err := rows.Scan(targets...)
+		for i, value := range values {
+			if save, ok := value.([]byte); ok {
+				values[i] = notNull(save)
+			} else if columns[i] == "world" {
+				values[i] = world
+			}
+		}
+		return values, err
+	}))
+	return err
+}

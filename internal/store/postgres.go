@@ -1,0 +1,69 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/stdlib"
+	"github.com/pressly/goose/v3"
+)
+
+// A world has at most nine connections: these two pools, and its line.
+const (
+	ownConnections   = 2 // one for checkpoints, one for the mailbox
+	loginConnections = 6
+	loginWriters     = 4 // the rest of loginConnections are kept for look-ups
+)
+
+// OpenPostgres opens the database at a postgres:// URL, and makes or updates its tables.
+func OpenPostgres(ctx context.Context, url string) (*Store, error) {
+	config, err := pgx.ParseConfig(url)
+	// In a URL that is wrongly escaped, any part may hold the password. So none is quoted.
+	if err != nil || strings.Contains(config.Host+config.Database, "@") {
+		return nil, errors.New("the database URL is not valid: write postgres://user:password@host:port/database, " +
+			"with special characters percent-encoded, and check its options and the files that they name")
+	}
+	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, 5*time.Second)
+	config.RuntimeParams["application_name"] = cmp.Or(config.RuntimeParams["application_name"], "tickworld")
+	config.RuntimeParams["default_transaction_isolation"] = "read committed" // a claim must see what was committed while it waited
+	s := &Store{
+		own:      postgresPool(config, ownConnections),
+		reads:    postgresPool(config, loginConnections),
+		turns:    make(chan struct{}, loginWriters),
+		now:      `(extract(epoch FROM clock_timestamp()) * 1000)::bigint`,
+		postgres: config,
+	}
+	s.writes = s.reads
+	err = s.transact(ctx, s.own, func(tx *sql.Tx) error {
+		if _, err := tx.ExecContext(ctx, `SELECT pg_advisory_xact_lock($1)`, lockKey("migrations")); err != nil {
+			return err
+		}
+		return migrate(ctx, s.writes, goose.DialectPostgres, "postgres")
+	})
+	if err != nil {
+		s.Close()
+		return nil, fmt.Errorf("cannot open the database: %s", strings.Join(strings.Fields(err.Error()), " "))
+	}
+	return s, nil
+}
+
+func postgresPool(config *pgx.ConnConfig, size int) *sql.DB {
+	db := stdlib.OpenDB(*config)
+	db.SetMaxOpenConns(size)
+	db.SetMaxIdleConns(size)
+	return db
+}
+
+// lockKey numbers an advisory lock. All releases must agree on it.
+func lockKey(name string) int64 {
+	hash := fnv.New64a()
+	hash.Write([]byte("tickworld " + name))
+	return int64(hash.Sum64())
+}

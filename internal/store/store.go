@@ -1,0 +1,149 @@
+// Package store keeps accounts and worlds in SQLite, for one world, or in PostgreSQL, for several.
+//
+// A process opens a [Store], calls [Store.Begin] to become a world, and from then on writes
+// saves only through [Store.Commit]. Methods are safe for concurrent use, and wait no longer
+// than their context allows.
+//
+// So that worlds cannot deadlock, a transaction locks at most one world's row, and takes its
+// locks in this order: world, counter, account, saves, claims, notices.
+package store
+
+import (
+	"context"
+	"database/sql"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"strconv"
+	"sync/atomic"
+
+	"github.com/gofrs/flock"
+	"github.com/jackc/pgx/v5"
+	"github.com/pressly/goose/v3"
+)
+
+// Store is an open database.
+type Store struct {
+	own    *sql.DB       // the world's own work, which no crowd of logins may hold up
+	reads  *sql.DB       // look-ups
+	writes *sql.DB       // claims and changes to accounts
+	turns  chan struct{} // bounds the users of writes, which shares its connections with one of the others
+	now    string        // SQL for the database's clock, in Unix milliseconds
+
+	folder   *flock.Flock    // SQLite only
+	postgres *pgx.ConnConfig // PostgreSQL only
+
+	run  atomic.Pointer[run] // set by Begin
+	bell bell
+}
+
+// shared reports whether other worlds may be using the database.
+func (s *Store) shared() bool { return s.postgres != nil }
+
+// Close frees the connections and the data folder. Without [Store.End] first, it is like a crash.
+func (s *Store) Close() error {
+	if r := s.run.Load(); r != nil && r.line != nil {
+		r.line.close()
+	}
+	err := errors.Join(s.reads.Close(), s.own.Close())
+	if s.folder != nil {
+		err = errors.Join(err, s.folder.Close())
+	}
+	return err
+}
+
+//go:embed migrations
+var migrations embed.FS
+
+func migrate(ctx context.Context, db *sql.DB, dialect goose.Dialect, folder string) error {
+	files, err := fs.Sub(migrations, "migrations/"+folder)
+	if err != nil {
+		return err
+	}
+	provider, err := goose.NewProvider(dialect, db, files,
+		goose.WithTableName("tickworld_migrations"), goose.WithDisableGlobalRegistry(true))
+	if err != nil {
+		return err
+	}
+	found, known, err := provider.GetVersions(ctx)
+	if err != nil {
+		return err
+	}
+	if found > known {
+		return fmt.Errorf("it was written by a newer release (its schema is version %d, and this release knows %d)", found, known)
+	}
+	_, err = provider.Up(ctx)
+	return err
+}
+
+// transact commits what work does, unless it fails.
+func (s *Store) transact(ctx context.Context, db *sql.DB, work func(*sql.Tx) error) error {
+	tx, err := db.BeginTx(ctx, nil)
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback()
+	if r := s.run.Load(); r != nil && s.shared() {
+		// Were this process to freeze, its locks must go before they cost another world its lease.
+		limit := strconv.FormatInt(max(r.Lease.Milliseconds()/4, 500), 10)
+		if _, err := tx.ExecContext(ctx, `SELECT set_config('idle_in_transaction_session_timeout', $1, true)`, limit); err != nil {
+			return err
+		}
+	}
+	if err := work(tx); err != nil {
+		return err
+	}
+	return tx.Commit()
+}
+
+// write runs a transaction on behalf of a player or an operator, when its turn comes.
+func (s *Store) write(ctx context.Context, work func(*sql.Tx) error) error {
+	select {
+	case s.turns <- struct{}{}:
+		defer func() { <-s.turns }()
+		return s.transact(ctx, s.writes, work)
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// querier is a pool or a transaction.
+type querier interface {
+	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
+}
+
+// collect returns the rows of a query, each scanned into the fields of a T.
+func collect[T any](ctx context.Context, q querier, fields func(*T) []any, query string, args ...any) ([]T, error) {
+	rows, err := q.QueryContext(ctx, query, args...)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var all []T
+	for rows.Next() {
+		var one T
+		if err := rows.Scan(fields(&one)...); err != nil {
+			return nil, err
+		}
+		all = append(all, one)
+	}
+	return all, rows.Err()
+}
+
+// noRowsMeans puts meaning in place of [sql.ErrNoRows].
+func noRowsMeans(meaning, err error) error {
+	if errors.Is(err, sql.ErrNoRows) {
+		return meaning
+	}
+	return err
+}
+
+// notNull keeps an empty save from being taken for NULL.
+func notNull(save []byte) []byte {
+	if save == nil {
+		return []byte{}
+	}
+	return save
+}
