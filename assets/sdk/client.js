@@ -1,0 +1,182 @@
+import { Connection } from './connection.js';
+import { WorldError } from './error.js';
+
+/** @import { Callbacks, Credentials, Entity, Options, PlayerStatus, Position, Reply, Session, State } from './types.js' */
+
+/** A player's connection to a world, and a live copy of what the player sees. It reconnects by itself. */
+export class Client {
+  #connection;
+
+  /** @param {Options} [options] */
+  constructor(options = {}) {
+    const { url = globalThis.location?.origin.replace(/^http/, 'ws').concat('/ws'), codec = 'binary', WebSocket = globalThis.WebSocket } = options;
+    if (!/^wss?:\/\//.test(url)) throw new TypeError(`The url option must be like ws://127.0.0.1:7780/ws, not ${url}.`);
+    if (codec !== 'binary' && codec !== 'json') throw new TypeError(`The codec option must be binary or json, not ${codec}.`);
+    if (!WebSocket) {
+      throw new TypeError('There is no global WebSocket. Use Node 22 or later, run Node 20 with --experimental-websocket, or pass a WebSocket option.');
+    }
+    this.#connection = new Connection({ ...options, url, codec, WebSocket });
+  }
+
+  /**
+   * Enters the world as the player, replacing any other client that has it. Like the other ways in,
+   * it resolves once the view has arrived, and rejects with a WorldError.
+   * @param {Credentials & {create?: boolean}} credentials With create false, an unknown name is refused.
+   * @returns {Promise<Session>}
+   */
+  login(credentials) {
+    return this.#connection.enter({ ...credentials, type: 'login' });
+  }
+
+  /**
+   * Enters the world with the token of an earlier login.
+   * @param {string} [token] This client's own by default.
+   * @returns {Promise<Session>}
+   */
+  async resume(token = this.token) {
+    if (!token) throw new WorldError('invalid_token', 'there is no token to resume with');
+    return this.#connection.enter({ type: 'resume', token });
+  }
+
+  /**
+   * Controls or observes a player, and displaces nobody.
+   * @param {Credentials & {mode?: 'control' | 'observe'}} credentials
+   * @returns {Promise<Session>}
+   */
+  attach(credentials) {
+    return this.#connection.enter({ ...credentials, type: 'attach' });
+  }
+
+  /**
+   * Attaches if the player is active, and logs in if it is stale, dead or new. An observer always
+   * attaches. The choice is made once: a reconnection never turns a controller into the player.
+   * @param {Credentials & {mode?: 'control' | 'observe', create?: boolean}} credentials
+   * @returns {Promise<Session>}
+   */
+  auto({ mode = 'control', create, ...credentials }) {
+    return this.#connection.enter({ ...credentials, type: 'attach', mode }, (answer) => {
+      const vacant = answer instanceof WorldError ? answer.code === 'bad_credentials' : answer.status !== 'active';
+      return vacant && mode === 'control' ? { ...credentials, create, type: 'login' } : undefined;
+    });
+  }
+
+  /**
+   * Keeps walking in a direction, across reconnections too. Zero stops; longer than 1 is cut to 1.
+   * It may be called on every frame: only the latest direction of each tick is sent.
+   * @param {number} x
+   * @param {number} y
+   * @param {number} [z]
+   */
+  move(x, y, z = 0) {
+    if (![x, y, z].every(Number.isFinite)) throw new TypeError(`A direction is finite numbers, not ${x}, ${y}, ${z}.`);
+    this.#connection.input.move([x, y, z]);
+  }
+
+  /**
+   * Sends one of the game's commands, once at most. When the promise resolves, the view shows its effects.
+   * A refusal or a lost connection resolves it too, with ok false.
+   * @param {string} name
+   * @param {unknown} [args]
+   * @returns {Promise<Reply>}
+   */
+  command(name, args = {}) {
+    return this.#connection.input.command(name, args);
+  }
+
+  /**
+   * Leaves the world, or detaches, and closes the client. It rejects with held if the game keeps the player.
+   * @returns {Promise<boolean>} Whether the server confirmed that the player is saved.
+   */
+  async logout() {
+    if (this.state === 'online') return this.#connection.leave({ type: 'logout' });
+    this.#connection.close(new WorldError('logout'));
+    return false;
+  }
+
+  /**
+   * Has the player saved and its session ended; its client stays away. A controller stays attached.
+   * @param {string} [reason] Shown to the player's client.
+   * @returns {Promise<void>}
+   */
+  async saveAndDisconnect(reason) {
+    if (this.state !== 'online') throw new WorldError('offline', 'the client is not connected');
+    if (this.playerStatus?.status === 'dead') throw new WorldError('player_offline', 'the player is not connected');
+    await this.#connection.leave({ type: 'save_and_disconnect', reason });
+  }
+
+  /** Drops the connection and keeps the token, as closing a tab would. */
+  close() {
+    this.#connection.close(new WorldError('closed', 'the client was closed'));
+  }
+
+  /**
+   * Listens to the client.
+   * @template {keyof Callbacks} T
+   * @param {T} type
+   * @param {Callbacks[T]} listener
+   * @returns {() => void} A function that stops listening.
+   */
+  on(type, listener) {
+    return this.#connection.emitter.on(type, listener);
+  }
+
+  /**
+   * Listens to one of the game's events.
+   * @param {string} name
+   * @param {(data: any) => void} listener
+   * @returns {() => void} A function that stops listening.
+   */
+  onEvent(name, listener) {
+    return this.on('event', (event, data) => event === name && listener(data));
+  }
+
+  /**
+   * Returns where to draw an entity: on its path, a tick and 50 ms behind the latest update.
+   * @param {Entity} entity
+   * @param {number} [time] By performance.now. Use one time for a whole frame.
+   * @returns {Position}
+   */
+  interpolate(entity, time = performance.now()) {
+    return this.#connection.mirror.motion.at(entity, time);
+  }
+
+  /** @returns {State} */
+  get state() {
+    return this.#connection.state;
+  }
+
+  /** @returns {Session | undefined} What the server said when it last let this client in. */
+  get session() {
+    return this.#connection.session;
+  }
+
+  /** @returns {PlayerStatus | undefined} Only for an attached client. */
+  get playerStatus() {
+    return this.#connection.playerStatus;
+  }
+
+  /** @returns {string | undefined} The resume token, which is as secret as a password. */
+  get token() {
+    return this.#connection.token;
+  }
+
+  /** @returns {number} The tick of the latest update. */
+  get tick() {
+    return this.#connection.mirror.tick;
+  }
+
+  /** @returns {ReadonlyMap<number, Entity>} All that is in view, by id, the player included. */
+  get entities() {
+    return this.#connection.mirror.entities;
+  }
+
+  /** @returns {Entity | undefined} The player's own entity. */
+  get me() {
+    return this.session && this.entities.get(this.session.id);
+  }
+
+  /** @returns {Readonly<Record<string, any>>} The game's public world-wide values, by name. */
+  get resources() {
+    return this.#connection.mirror.resources;
+  }
+}

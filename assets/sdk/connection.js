@@ -1,0 +1,266 @@
+import { Backoff } from './backoff.js';
+import { Emitter } from './emitter.js';
+import { WorldError } from './error.js';
+import { Input } from './input.js';
+import { Link } from './link.js';
+import { Mirror } from './mirror.js';
+
+/** @import { Address } from './link.js' */
+/** @import { Options, PlayerStatus, Session, State, StateChange } from './types.js' */
+
+/** @typedef {{type: 'login' | 'resume' | 'attach', token?: string, mode?: string}} Hello */
+
+/**
+ * Sees the answer to an attach, and may give another way to enter.
+ * @typedef {(answer: WorldError | PlayerStatus) => Hello | undefined} Instead
+ */
+
+/**
+ * @template T
+ * @typedef {{resolve: (value: T) => void, reject: (error: WorldError) => void}} Waiter
+ */
+
+const voidsToken = new Set(['logout', 'kicked', 'save_and_disconnect', 'invalid_token', 'banned']);
+
+/** Gets a client in and keeps it there, over as many links as that takes. */
+export class Connection {
+  emitter = new Emitter();
+  mirror = new Mirror(this.emitter);
+  input = new Input();
+  /** @type {State} */
+  state = 'closed';
+  /** @type {Session | undefined} */
+  session;
+  /** @type {PlayerStatus | undefined} */
+  playerStatus;
+  /** @type {string | undefined} */
+  token;
+
+  #options;
+  #backoff;
+  #pace = { heartbeatTimeout: 15_000, staleAfter: 30_000 };
+  /** @type {Link | undefined} */
+  #link;
+  /**
+   * What opens the next link. After a login it is always a resume, even once the token
+   * is void: a password would evict whoever has logged in since.
+   * @type {Hello}
+   */
+  #hello = { type: 'resume' };
+  /** @type {Instead | undefined} */
+  #instead;
+  /** The server has let this link in, and the view that follows is not yet here. */
+  #awaitingView = false;
+  /** Resumes in a row that took the player from another client with the same token. */
+  #evictions = 0;
+  /** @type {Waiter<Session> | undefined} */
+  #entering;
+  /** @type {Map<number, Waiter<boolean> & {ownBye: boolean}>} Requests to end the session, by seq. */
+  #leaving = new Map();
+
+  /** @param {Options & Address} options */
+  constructor(options) {
+    this.#options = options;
+    this.#backoff = new Backoff(options);
+    this.token = options.storage?.getItem(this.#tokenKey) ?? undefined;
+  }
+
+  /**
+   * @param {Hello} hello
+   * @param {Instead} [instead]
+   * @returns {Promise<Session>}
+   */
+  enter(hello, instead) {
+    this.#stop(new WorldError('closed', 'the client began another login'));
+    this.#hello = hello;
+    this.#instead = instead;
+    this.#evictions = 0;
+    this.#backoff.reset();
+    return new Promise((resolve, reject) => {
+      this.#dial();
+      this.#entering = { resolve, reject };
+      this.#announce({ state: 'connecting' });
+    });
+  }
+
+  /**
+   * Asks the server to end the session, and resolves to whether it confirmed the save.
+   * @param {{type: 'logout' | 'save_and_disconnect', reason?: string}} request
+   * @returns {Promise<boolean>}
+   */
+  leave(request) {
+    const ownBye = request.type === 'logout' || this.session?.mode === 'player';
+    return new Promise((resolve, reject) => this.#leaving.set(this.input.send(request), { resolve, reject, ownBye }));
+  }
+
+  /**
+   * @param {WorldError} cause
+   * @param {boolean} [saved]
+   */
+  close(cause, saved = false) {
+    if (voidsToken.has(cause.code) && this.#hello.type === 'resume') this.#keepToken(undefined);
+    this.#stop(cause, saved);
+    if (this.state !== 'closed') this.#announce({ state: 'closed', cause });
+  }
+
+  #dial() {
+    this.#link = new Link(this.#options, this.#pace, this.#hello, {
+      entities: this.mirror.entities,
+      received: (message) => this.#receive(message),
+      lost: (cause) => {
+        // A first login fails at once, since a wrong address is likelier than a passing fault.
+        const established = !this.#entering || this.#hello.type === 'resume';
+        if (established && ['unreachable', 'bad_update'].includes(cause.code)) this.#retry(cause);
+        else this.close(cause);
+      },
+    });
+  }
+
+  /** @param {any} message */
+  #receive(message) {
+    switch (message.type) {
+      case 'welcome':
+        this.#keepToken(message.token);
+        this.#hello = { type: 'resume', token: message.token };
+        this.#evictions = !this.#entering && this.input.isForeign(message.lastSeq) ? this.#evictions + 1 : 0;
+        return this.#admit(message);
+      case 'attached':
+        if (this.#enterInstead(message)) return;
+        this.#admit(message);
+        return this.#takeStatus(message);
+      case 'player_status':
+        return this.#takeStatus(message);
+      case 'update':
+        return this.#update(message);
+      case 'error':
+        return this.#refused(message);
+      case 'bye': {
+        const cause = new WorldError(message.code, message.message);
+        return message.reconnect ? this.#retry(cause) : this.close(cause, message.saved);
+      }
+    }
+  }
+
+  /** @param {any} message */
+  #admit(message) {
+    const { id, name, mode = 'player', created = false, resumed = false, otherControllers = 0, tickRate, speed, viewRadius } = message;
+    this.session = { id, name, mode, created, resumed, otherControllers, tickRate, speed, viewRadius };
+    this.playerStatus = undefined;
+    this.mirror.motion.tickRate = tickRate;
+    this.#pace = { heartbeatTimeout: message.heartbeatTimeout, staleAfter: message.staleAfter };
+    this.#link?.keep(this.#pace);
+    this.#awaitingView = true;
+    if (this.#link) this.input.open(this.#link, message);
+  }
+
+  // Being online waits for the view, so that whoever awaited the login can read the world at once.
+  #goOnline() {
+    if (!this.#awaitingView || !this.session) return;
+    this.#awaitingView = false;
+    this.#backoff.reset();
+    this.#entering?.resolve(this.session);
+    this.#entering = undefined;
+    this.#announce({ state: 'online' });
+  }
+
+  /** @param {import('./mirror.js').Update} update */
+  #update(update) {
+    this.mirror.apply(update);
+    for (const { seq, ...reply } of update.replies ?? []) this.input.settle(seq, { ...reply, outcome: 'handled' });
+    this.#goOnline();
+    this.emitter.emit('update', update.tick);
+  }
+
+  /** @param {PlayerStatus} message */
+  #takeStatus({ status, inGame, controllers, observers }) {
+    const playerStatus = { status, inGame, controllers, observers };
+    this.playerStatus = playerStatus;
+    if (!inGame) {
+      this.mirror.clear();
+      this.#goOnline();
+    }
+    for (const [seq, request] of this.#leaving) {
+      if (status === 'dead' && !request.ownBye && this.#leaving.delete(seq)) request.resolve(false);
+    }
+    this.emitter.emit('playerStatus', playerStatus);
+  }
+
+  /** @param {{code: string, message: string, seq: number, retryAfter?: number}} error */
+  #refused({ code, message, seq, retryAfter }) {
+    const cause = new WorldError(code, message);
+    if (this.state !== 'online' && !this.#awaitingView) {
+      if (retryAfter) this.#retry(cause, retryAfter);
+      else if (!this.#enterInstead(cause)) this.close(cause);
+    } else if (this.#leaving.has(seq)) {
+      this.#leaving.get(seq)?.reject(cause);
+      this.#leaving.delete(seq);
+    } else if (!this.input.settle(seq, { ok: false, outcome: 'not_handled', code, message })) {
+      this.emitter.emit('refused', cause);
+    }
+  }
+
+  /** @param {WorldError | PlayerStatus} answer */
+  #enterInstead(answer) {
+    const hello = this.#instead?.(answer);
+    this.#instead = undefined;
+    if (!hello) return false;
+    this.#hangUp();
+    this.#hello = hello;
+    this.#dial();
+    return true;
+  }
+
+  /**
+   * @param {WorldError} cause
+   * @param {number} [retryAfter]
+   */
+  #retry(cause, retryAfter = 0) {
+    if ([...this.#leaving.values()].some((request) => request.ownBye)) return this.close(new WorldError('logout', cause.message));
+    // Two clients with one token would take turns for ever if neither heard that it was replaced.
+    if (this.#evictions >= 2) return this.close(new WorldError('replaced', 'another client keeps resuming this player'));
+    for (const request of this.#leaving.values()) request.reject(cause);
+    this.#leaving.clear();
+    this.#hangUp();
+    const retryIn = this.#backoff.schedule(() => this.#dial(), retryAfter);
+    if (retryIn === undefined) this.close(cause);
+    else this.#announce({ state: this.#entering ? 'connecting' : 'reconnecting', cause, retryIn });
+  }
+
+  #hangUp() {
+    this.#link?.close();
+    this.#link = undefined;
+    this.#awaitingView = false;
+    this.input.suspend();
+    this.#backoff.cancel();
+  }
+
+  /**
+   * @param {WorldError} cause
+   * @param {boolean} [saved]
+   */
+  #stop(cause, saved = false) {
+    this.#hangUp();
+    this.input.close();
+    this.#entering?.reject(cause);
+    this.#entering = undefined;
+    for (const request of this.#leaving.values()) request.resolve(saved);
+    this.#leaving.clear();
+  }
+
+  /** @param {StateChange} change */
+  #announce(change) {
+    this.state = change.state;
+    this.emitter.emit('state', change);
+  }
+
+  get #tokenKey() {
+    return `tickworld token ${this.#options.url}`;
+  }
+
+  /** @param {string | undefined} token */
+  #keepToken(token) {
+    this.token = token;
+    if (token) this.#options.storage?.setItem(this.#tokenKey, token);
+    else this.#options.storage?.removeItem(this.#tokenKey);
+  }
+}

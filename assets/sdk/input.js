@@ -1,0 +1,127 @@
+/** @import { Link } from './link.js' */
+/** @import { Reply } from './types.js' */
+
+const maxMessageSize = 16 << 10;
+const longestDoubt = 60_000; // ms that a command waits for a reconnection to tell its fate
+
+const lostReplies = {
+  handled: 'the command was handled, but its reply was lost with the connection',
+  not_handled: 'the connection was lost before the command was handled',
+  unknown: 'the connection was lost, and the command may or may not have been handled',
+};
+
+/** Numbers and sends moves and commands, and sees that every command is settled once. */
+export class Input {
+  // Clients that share a token share a session. A random start tells our numbers from theirs.
+  #firstSeq = 1 + Math.floor(Math.random() * 2 ** 26);
+  #nextSeq = this.#firstSeq;
+  #firstSeqOfLink = this.#firstSeq;
+  /** @type {Map<number, (reply: Reply) => void>} */
+  #pending = new Map();
+  /** @type {Link | undefined} */
+  #link;
+  #dir = [0, 0, 0];
+  #dirUnsent = false;
+  #tickLength = 0;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #moveTimer;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #doubtTimer;
+
+  /**
+   * Starts sending on a link that has just been let in, and settles what the last one left pending.
+   * @param {Link} link
+   * @param {{type: string, tickRate: number, resumed?: boolean, lastSeq?: number}} admission
+   */
+  open(link, { type, tickRate, resumed, lastSeq = 0 }) {
+    // lastSeq speaks of the session's previous connection. That need not be the one that carried our
+    // commands: it may be another client's, or a try of ours whose welcome was lost.
+    const trusted = resumed && lastSeq >= this.#firstSeqOfLink && lastSeq < this.#nextSeq;
+    this.#settleAll((seq) => (!trusted ? 'unknown' : seq <= lastSeq ? 'handled' : 'not_handled'));
+    this.#link = link;
+    this.#firstSeqOfLink = this.#nextSeq;
+    this.#tickLength = 1000 / tickRate;
+    // A walk ends with its connection. A player says even "stand still", to have an ack it can recognise.
+    this.#dirUnsent = type === 'welcome' || this.#dir.some(Boolean);
+    this.#sendMove();
+  }
+
+  /** Stops sending, and leaves commands pending for the next link to settle. */
+  suspend() {
+    if (!this.#link) return;
+    this.#link = undefined;
+    clearTimeout(this.#moveTimer);
+    this.#doubtTimer = setTimeout(() => this.#settleAll(() => 'unknown'), longestDoubt);
+  }
+
+  close() {
+    this.suspend();
+    this.#settleAll(() => 'unknown');
+    this.#dir = [0, 0, 0];
+  }
+
+  /** @param {number} seq */
+  isForeign(seq) {
+    return seq !== 0 && (seq < this.#firstSeq || seq >= this.#nextSeq);
+  }
+
+  /** @param {number[]} dir */
+  move(dir) {
+    this.#dir = dir;
+    this.#dirUnsent = true;
+    if (!this.#moveTimer) this.#sendMove();
+  }
+
+  /**
+   * @param {string} name
+   * @param {unknown} args
+   * @returns {Promise<Reply>}
+   */
+  async command(name, args) {
+    const message = { type: 'command', name, args };
+    if (new TextEncoder().encode(JSON.stringify({ ...message, seq: this.#nextSeq + 1 })).length > maxMessageSize) {
+      return { ok: false, outcome: 'not_handled', code: 'too_large', message: `a command is at most ${maxMessageSize} bytes` };
+    }
+    if (!this.#link) return { ok: false, outcome: 'not_handled', code: 'offline', message: 'the client is not connected' };
+    return new Promise((resolve) => this.#pending.set(this.send(message), resolve));
+  }
+
+  /**
+   * Sends a message, after any move that is waiting, and returns its seq.
+   * @param {object} message
+   */
+  send(message) {
+    if (this.#dirUnsent) this.#sendMove();
+    this.#link?.send({ ...message, seq: this.#nextSeq });
+    return this.#nextSeq++;
+  }
+
+  /**
+   * Settles a command, and reports whether one was pending under that seq.
+   * @param {number} seq
+   * @param {Reply} reply
+   */
+  settle(seq, reply) {
+    this.#pending.get(seq)?.(reply);
+    return this.#pending.delete(seq);
+  }
+
+  // One move a tick is all that the server can use, and a fast pointer would pass its message rate.
+  #sendMove() {
+    clearTimeout(this.#moveTimer);
+    this.#moveTimer = undefined;
+    if (!this.#link || !this.#dirUnsent) return;
+    this.#dirUnsent = false;
+    this.send({ type: 'move', dir: this.#dir });
+    this.#moveTimer = setTimeout(() => this.#sendMove(), this.#tickLength);
+  }
+
+  /** @param {(seq: number) => Reply['outcome']} outcomeOf */
+  #settleAll(outcomeOf) {
+    clearTimeout(this.#doubtTimer);
+    for (const seq of this.#pending.keys()) {
+      const outcome = outcomeOf(seq);
+      this.settle(seq, { ok: false, outcome, code: 'reply_lost', message: lostReplies[outcome] });
+    }
+  }
+}

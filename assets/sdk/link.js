@@ -1,0 +1,112 @@
+import { decodeBinary } from './binary.js';
+import { WorldError } from './error.js';
+
+/** @import { Entity, Options } from './types.js' */
+
+/** @typedef {Required<Pick<Options, 'url' | 'codec' | 'WebSocket'>>} Address */
+/** @typedef {{heartbeatTimeout: number, staleAfter: number}} Pace */
+
+/**
+ * @typedef {object} Owner
+ * @property {ReadonlyMap<number, Entity>} entities
+ * @property {(message: any) => void} received
+ * @property {(cause: WorldError) => void} lost Called once, unless the owner closes the link first.
+ */
+
+/** The byes that forbid a return, by close code, in case only the close frame arrives. */
+const finalByes = new Map([
+  [4001, 'replaced'],
+  [4004, 'kicked'],
+  [4005, 'save_and_disconnect'],
+  [4008, 'save_unavailable'],
+]);
+
+/** One WebSocket: it decodes messages, pings, and notices when the link is dead. */
+export class Link {
+  #socket;
+  #owner;
+  #closed = false;
+  #pingEvery = 0;
+  #pingedAt = performance.now();
+  #silentBeats = 0;
+  /** @type {ReturnType<typeof setInterval> | undefined} */
+  #heart;
+
+  /**
+   * @param {Address} address
+   * @param {Pace} pace
+   * @param {object} hello The first message.
+   * @param {Owner} owner
+   */
+  constructor({ url, codec, WebSocket }, pace, hello, owner) {
+    this.#owner = owner;
+    /** @type {globalThis.WebSocket} */
+    const socket = new WebSocket(url, codec === 'binary' ? ['world.v1.binary'] : []);
+    this.#socket = socket;
+    socket.binaryType = 'arraybuffer';
+    socket.onopen = () => this.send(hello);
+    socket.onmessage = ({ data }) => this.#receive(data);
+    socket.onerror = () => this.#lose('unreachable', `the connection to ${url} failed`);
+    socket.onclose = ({ code, reason }) => {
+      const bye = finalByes.get(code);
+      this.#lose(bye ?? 'unreachable', bye ? reason : `the connection to ${url} closed`);
+    };
+    this.keep(pace);
+  }
+
+  /**
+   * Starts pinging at the pace that the server's settings call for. Silence is counted in beats and
+   * not in time, so a timer that fires late, in a background tab or after sleep, counts only once.
+   * @param {Pace} pace
+   */
+  keep({ heartbeatTimeout, staleAfter }) {
+    this.#pingEvery = Math.min(heartbeatTimeout / 5, staleAfter / 3 || Infinity);
+    const mostSilentBeats = Math.round(heartbeatTimeout / this.#pingEvery) - 2;
+    clearInterval(this.#heart);
+    this.#heart = setInterval(() => {
+      if (++this.#silentBeats > mostSilentBeats) this.#lose('unreachable', 'the server stopped answering');
+      else this.#ping();
+    }, this.#pingEvery);
+  }
+
+  /** @param {object} message */
+  send(message) {
+    if (this.#socket.readyState === 1) this.#socket.send(JSON.stringify(message));
+  }
+
+  close() {
+    this.#closed = true;
+    clearInterval(this.#heart);
+    this.#socket.close();
+  }
+
+  #ping() {
+    this.#pingedAt = performance.now();
+    this.send({ type: 'ping', t: Math.round(this.#pingedAt) });
+  }
+
+  /** @param {string | ArrayBuffer} data */
+  #receive(data) {
+    if (this.#closed) return;
+    this.#silentBeats = 0;
+    // A background tab's timers may fire once a minute, but its messages still arrive on time.
+    if (performance.now() - this.#pingedAt > 1.5 * this.#pingEvery) this.#ping();
+    try {
+      this.#owner.received(
+        typeof data === 'string' ? JSON.parse(data) : { ...decodeBinary(new Uint8Array(data), this.#owner.entities), type: 'update' },
+      );
+    } catch (error) {
+      this.#lose('bad_update', `the server's message could not be applied: ${error}`);
+    }
+  }
+
+  /**
+   * @param {string} code
+   * @param {string} message
+   */
+  #lose(code, message) {
+    if (this.#closed) return;
+    this.close();
+    this.#owner.lost(new WorldError(code, message));
+  }
+}

@@ -1,0 +1,102 @@
+import { Motion } from './motion.js';
+import { parsePosition } from './position.js';
+
+/** @import { Emitter } from './emitter.js' */
+/** @import { Callbacks, Change, Entity } from './types.js' */
+
+/**
+ * @typedef {object} Update
+ * @property {number} tick
+ * @property {number} ack
+ * @property {boolean} [reset]
+ * @property {Record<string, any>} [resources]
+ * @property {{id: number, name?: string, position: string[], components?: Record<string, any>}[]} [spawn]
+ * @property {Delta[]} [change]
+ * @property {{name: string, data: any}[]} [events]
+ * @property {{id: number, reason: Parameters<Callbacks['despawn']>[1]}[]} [despawn]
+ * @property {{seq: number, ok: boolean}[]} [replies]
+ */
+
+/**
+ * @typedef {object} Delta
+ * @property {number} id
+ * @property {(string | bigint)[]} [position]
+ * @property {boolean} [teleport]
+ * @property {Record<string, any>} [components]
+ * @property {string[]} [removed]
+ */
+
+/** A client's copy of what its player can see. */
+export class Mirror {
+  tick = 0;
+  /** @type {Map<number, Entity>} */
+  entities = new Map();
+  /** @type {Record<string, any>} */
+  resources = {};
+  motion = new Motion();
+  #emitter;
+
+  /** @param {Emitter} emitter */
+  constructor(emitter) {
+    this.#emitter = emitter;
+  }
+
+  /**
+   * Applies an update, and throws on one that no correct server could send. Callbacks run once
+   * every spawn and change is in, and before any despawn, so that they find whoever they name.
+   * @param {Update} update
+   */
+  apply(update) {
+    if (update.reset) this.clear();
+    this.tick = update.tick;
+    this.motion.arrived(update.tick, performance.now());
+    Object.assign(this.resources, update.resources);
+    const spawned = (update.spawn ?? []).map(({ id, name, position, components }) => {
+      const entity = { id, name, position: parsePosition(position), components: components ?? {} };
+      this.entities.set(id, entity);
+      return entity;
+    });
+    const changes = (update.change ?? []).map((delta) => this.#change(delta));
+
+    for (const [name, value] of Object.entries(update.resources ?? {})) this.#emitter.emit('resource', name, value);
+    for (const entity of spawned) this.#emitter.emit('spawn', entity);
+    for (const [entity, change] of changes) this.#emitter.emit('change', entity, change);
+    for (const { name, data } of update.events ?? []) this.#emitter.emit('event', name, data);
+    for (const { id, reason } of update.despawn ?? []) this.#despawn(this.#find(id), reason);
+  }
+
+  clear() {
+    for (const entity of this.entities.values()) this.#despawn(entity, 'reset');
+    for (const name of Object.keys(this.resources)) delete this.resources[name];
+  }
+
+  /**
+   * @param {Delta} delta
+   * @returns {[Entity, Change]}
+   */
+  #change({ id, position, teleport = false, components = {}, removed = [] }) {
+    const entity = this.#find(id);
+    if (position) {
+      const from = entity.position;
+      entity.position = parsePosition(position);
+      if (teleport) this.motion.jumped(entity);
+      else this.motion.walked(entity, from, this.tick);
+    }
+    Object.assign(entity.components, components);
+    for (const name of removed) delete entity.components[name];
+    return [entity, { moved: Boolean(position), teleport, components: Object.keys(components), removed }];
+  }
+
+  /** @type {Callbacks['despawn']} */
+  #despawn(entity, reason) {
+    this.entities.delete(entity.id);
+    this.#emitter.emit('despawn', entity, reason);
+  }
+
+  /** @param {number} id */
+  #find(id) {
+    const entity = this.entities.get(id);
+    if (!entity) throw new Error(`an update names ${id}, which is not in view`);
+    return entity;
+  }
+}

@@ -1,0 +1,106 @@
+// The shapes of the values that the SDK takes and gives.
+
+/**
+ * @typedef {object} Options
+ * @property {string} [url] Such as ws://127.0.0.1:7780/ws. In a page, the page's own server by default.
+ * @property {TokenStorage} [storage] Keeps the resume token. Give sessionStorage, and a reload needs no login.
+ * @property {'binary' | 'json'} [codec] The form in which updates travel; binary by default.
+ * @property {number} [retries] Failed tries in a row before the client gives up; 20 by default.
+ * @property {number} [retryDelay] Milliseconds before the first retry; 1000 by default.
+ * @property {number} [maxRetryDelay] Where that delay stops doubling; 30000 by default.
+ * @property {new (url: string, protocols: string[]) => any} [WebSocket] In place of the global class.
+ */
+
+/**
+ * @typedef {object} TokenStorage
+ * @property {(key: string) => string | null} getItem
+ * @property {(key: string, value: string) => void} setItem
+ * @property {(key: string) => void} removeItem
+ */
+
+/** @typedef {{name: string, password?: string} | {jwt: string}} Credentials */
+
+/** @typedef {'closed' | 'connecting' | 'online' | 'reconnecting'} State */
+
+/**
+ * @typedef {object} StateChange
+ * @property {State} state
+ * @property {import('./error.js').WorldError} [cause] Why the client closed, or has to try again.
+ * @property {number} [retryIn] Milliseconds until it tries again.
+ */
+
+/**
+ * What the server said when it let this client in.
+ * @typedef {object} Session
+ * @property {number} id The player's entity.
+ * @property {string} name
+ * @property {'player' | 'control' | 'observe'} mode
+ * @property {boolean} created The player has never been in the world before.
+ * @property {boolean} resumed The player was already in the world, or suspended.
+ * @property {number} otherControllers How many were there when this client attached.
+ * @property {number} tickRate Ticks a second.
+ * @property {number} speed Millimetres a second.
+ * @property {number} viewRadius Millimetres; 0 is no limit.
+ */
+
+/**
+ * How an attached client's player is doing.
+ * @typedef {object} PlayerStatus
+ * @property {'active' | 'stale' | 'dead'} status Stale is connected but silent; dead is not connected.
+ * @property {boolean} inGame
+ * @property {number[]} controllers Connection numbers.
+ * @property {number[]} observers
+ */
+
+/**
+ * An exact place, in millimetres.
+ * @typedef {{readonly x: bigint, readonly y: bigint, readonly z: bigint}} Position
+ */
+
+/**
+ * The way from one position to another, in millimetres.
+ * @typedef {{x: number, y: number, z: number}} Offset
+ */
+
+/**
+ * Something in view. The object is updated in place from its spawn to its despawn.
+ * @typedef {object} Entity
+ * @property {number} id
+ * @property {string} [name] Only players have one.
+ * @property {Position} position
+ * @property {Record<string, any>} components
+ */
+
+/**
+ * @typedef {object} Change
+ * @property {boolean} moved
+ * @property {boolean} teleport The move was a jump.
+ * @property {string[]} components The names of those that were added or changed.
+ * @property {string[]} removed
+ */
+
+/**
+ * What became of a command.
+ * @typedef {object} Reply
+ * @property {boolean} ok The game said that it succeeded.
+ * @property {'handled' | 'not_handled' | 'unknown'} outcome Whether the game ran it.
+ * @property {any} [result]
+ * @property {string} [code] Unless ok: the server's code, or offline, too_large or reply_lost.
+ * @property {string} [message]
+ */
+
+/**
+ * What Client.on can listen for.
+ * @typedef {object} Callbacks
+ * @property {(change: StateChange) => void} state
+ * @property {(entity: Entity) => void} spawn
+ * @property {(entity: Entity, change: Change) => void} change
+ * @property {(entity: Entity, reason: 'logout' | 'disconnected' | 'out_of_view' | 'removed' | 'reset') => void} despawn
+ * @property {(name: string, value: any) => void} resource
+ * @property {(name: string, data: any) => void} event
+ * @property {(tick: number) => void} update After all the other callbacks of one update.
+ * @property {(status: PlayerStatus) => void} playerStatus
+ * @property {(error: import('./error.js').WorldError) => void} refused The server refused a move.
+ */
+
+export {};
