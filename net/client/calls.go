@@ -136,7 +136,6 @@ func (c *Client) settle(matches func(*Call) bool, err error) {
 
 // settleAnswered finishes the commands that an update replies to, and the moves that it acknowledges.
 func (c *Client) settleAnswered(u protocol.Update) {
-	c.acked = u.Ack
 	for _, reply := range u.Replies {
 		var err error
 		if !reply.OK {
@@ -156,8 +155,9 @@ func (c *Client) settleLostCalls(w protocol.Welcome) {
 	switch {
 	case !w.Resumed:
 		c.abandonCalls(errors.New("the session ended while the client was away"))
-	case w.LastSeq < c.acked || w.LastSeq > c.seq:
-		c.abandonCalls(errors.New("another client had the session meanwhile"))
+	case w.LastSeq <= c.linkBase || w.LastSeq > c.seq:
+		// It may speak of another client's link, or of a try of ours whose welcome was lost.
+		c.abandonCalls(errors.New("the server no longer knows what the lost link sent"))
 	default:
 		c.settle(func(call *Call) bool { return call.seq > w.LastSeq }, fmt.Errorf("%w: the link was lost first", ErrNotHandled))
 		c.settle(func(call *Call) bool { return call.kind == protocol.TypeMove }, nil)

@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math/rand/v2"
 	"sync"
 
 	"github.com/tickworld/tickworld/ecs"
@@ -32,11 +33,14 @@ type Client struct {
 	mirror  wire.Mirror
 	current bool          // the mirror is as the present link would have it
 	changed chan struct{} // closed at the next change of the view; nil if nobody waits
-	seq     int64         // of the last request; it goes on across links
-	acked   int64         // the last ack on the latest link
 	pending []*Call       // in order of seq, all sent on the latest link
 	heading ecs.Offset    // of the last move
 	err     error
+
+	seq       int64 // of the last request; it goes on across links
+	seqBase   int64 // where it began: at random, to tell it from that of a client with the same token
+	linkBase  int64 // where it stood when the latest link began
+	evictions int   // resumes in a row that took the player from such a client
 }
 
 // Session is what the server said when it last let the client in.
@@ -67,6 +71,8 @@ func Connect(ctx context.Context, address string, o Options) (*Client, error) {
 		return nil, err
 	}
 	c := &Client{url: url, options: o, done: make(chan struct{}), session: Session{Role: o.Role, Token: o.Token}}
+	c.seqBase = rand.Int64N(1 << 26)
+	c.seq = c.seqBase
 	c.ctx, c.stop = context.WithCancelCause(context.WithoutCancel(ctx))
 	go c.run()
 	if _, err := c.Wait(ctx, func(v View) bool { return v.Connected }); err != nil {

@@ -9,6 +9,9 @@ import (
 	"github.com/tickworld/tickworld/net/protocol"
 )
 
+// Two clients with one token would take turns for ever if neither heard that it was replaced.
+const mostEvictions = 2
+
 // run is the client's one lasting goroutine. It gets in, listens until the link is lost, and gets in again.
 func (c *Client) run() {
 	backoff := c.options.Reconnect
@@ -17,6 +20,10 @@ func (c *Client) run() {
 		err = c.listen(l)
 		l.close()
 		if leaving := c.lose(err); leaving || final(err) || backoff.Off {
+			break
+		}
+		if c.evictions >= mostEvictions {
+			err = ErrContested
 			break
 		}
 		l, err = c.retry(err, func(err error) bool { return !final(err) })
@@ -101,17 +108,11 @@ func (c *Client) open(request protocol.Request) (*link, error) {
 	}
 	l.keepAlive(c.Session().Rules)
 	l.send(message)
-	if err = c.awaitAnswer(l); err == nil {
-		return l, nil
+	if err := c.awaitAnswer(l); err != nil {
+		l.close()
+		return nil, err
 	}
-	l.close()
-	if _, refused := errors.AsType[*Error](err); !refused {
-		// The server may have bound this link to the session, and the next lastSeq would then be about it.
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		c.abandonCalls(err)
-	}
-	return nil, err
+	return l, nil
 }
 
 func (c *Client) awaitAnswer(l *link) error {
@@ -143,6 +144,11 @@ func (c *Client) welcomed(l *link, f frame) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.settleLostCalls(w)
+	if foreign := w.LastSeq != 0 && (w.LastSeq <= c.seqBase || w.LastSeq > c.seq); foreign && c.session.ID != 0 {
+		c.evictions++
+	} else {
+		c.evictions = 0
+	}
 	c.status = protocol.Active
 	c.adopt(l, Session{ID: w.ID, Name: w.Name, Role: Play, Token: w.Token, Created: w.Created, Resumed: w.Resumed, Rules: w.Rules})
 	return nil
@@ -165,9 +171,10 @@ func (c *Client) attached(l *link, f frame) error {
 
 // adopt makes l the client's link. The caller holds the lock.
 func (c *Client) adopt(l *link, s Session) {
-	c.link, c.session, c.acked = l, s, 0
+	c.link, c.session, c.linkBase = l, s, c.seq
 	l.keepAlive(s.Rules)
-	if c.heading != (ecs.Offset{}) { // the server ended the walk with the last link
+	// A walk ends with its link. A player says even "stand still", so that the next lastSeq is one of its own.
+	if c.heading != (ecs.Offset{}) || s.Role == Play {
 		c.send(moveRequest(c.heading))
 	}
 	if onConnect := c.options.OnConnect; onConnect != nil {
@@ -198,6 +205,11 @@ func (c *Client) handle(f frame) (err error) {
 		var s protocol.PlayerStatus
 		if err = f.decode(&s); err == nil {
 			c.setStatus(s)
+		}
+	case protocol.TypePong:
+		var pong protocol.Pong
+		if err = f.decode(&pong); err == nil {
+			c.confirmDisconnects(pong)
 		}
 	case protocol.TypeError:
 		var e protocol.Error

@@ -27,7 +27,9 @@ var (
 	ErrDeadLink = errors.New("the server stopped answering")
 	// ErrGaveUp is why a client ended when it ran out of tries. The last failure is wrapped with it.
 	ErrGaveUp = errors.New("gave up reconnecting")
-	// ErrSlowCallbacks is why a client ended when its callbacks fell 10,000 messages behind.
+	// ErrContested is why a client ended when another with the same token kept resuming its player.
+	ErrContested = errors.New("another client keeps resuming this player")
+	// ErrSlowCallbacks is why a client ended when its callbacks fell thousands of updates behind.
 	ErrSlowCallbacks = errors.New("the callbacks are too far behind")
 	// ErrNotSaved means that the session ended before the server could confirm its last save.
 	ErrNotSaved = errors.New("the server could not confirm the save")

@@ -3,6 +3,7 @@ package client
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/tickworld/tickworld/net/protocol"
@@ -20,6 +21,7 @@ func (c *Client) Logout(ctx context.Context) error {
 // SaveAndDisconnect saves the player and ends its session. The player's own client is given the
 // reason, and stays away. From that client it is otherwise like [Client.Logout].
 // A controller stays attached, and returns once it is told that the player is dead.
+// For a player who is dead already, the server refuses.
 func (c *Client) SaveAndDisconnect(ctx context.Context, reason string) error {
 	request := protocol.Request{Type: protocol.TypeSaveAndDisconnect, Reason: reason}
 	if c.Session().Role == Play {
@@ -46,12 +48,28 @@ func (c *Client) leave(ctx context.Context, request protocol.Request) error {
 	return err
 }
 
+// The methods below need the client's lock.
+
+// probeDisconnects is for when the player has turned dead. It may have gone by itself, and a refusal
+// of our request may then be on its way. That would come before the answer to this ping.
+func (c *Client) probeDisconnects() {
+	if slices.ContainsFunc(c.pending, disconnects) {
+		c.link.send(fmt.Appendf(nil, `{"type":"ping","t":%d}`, c.seq))
+	}
+}
+
+func (c *Client) confirmDisconnects(pong protocol.Pong) {
+	probed, _ := pong.T.Int64()
+	c.settle(func(call *Call) bool { return disconnects(call) && call.seq <= probed }, nil)
+}
+
+func disconnects(call *Call) bool { return call.kind == protocol.TypeSaveAndDisconnect }
+
 // settleLeaving finishes a request to leave when the link ends, and reports whether there was one.
-// The caller holds the lock.
 func (c *Client) settleLeaving(cause error) bool {
 	playing := c.session.Role == Play
 	leaves := func(call *Call) bool {
-		return call.kind == protocol.TypeLogout || playing && call.kind == protocol.TypeSaveAndDisconnect
+		return call.kind == protocol.TypeLogout || playing && disconnects(call)
 	}
 	asked := slices.ContainsFunc(c.pending, leaves)
 	if bye, ok := errors.AsType[*ByeError](cause); ok && (bye.Saved || !playing) {

@@ -20,9 +20,8 @@ type View struct {
 	Entities  map[ecs.Entity]protocol.Entity
 	Resources map[string]json.RawMessage
 
-	// While Connected is false, or Status is dead, the fields above are the last that was seen.
-	Connected bool
-	Status    protocol.Liveness // of the player; always active for the role Play
+	Connected bool              // while false, the other fields are the last that was seen
+	Status    protocol.Liveness // of an attached client's player; the view is empty once it is dead and gone
 }
 
 // View returns a copy of the present view.
@@ -100,13 +99,16 @@ func (c *Client) wake() {
 
 func (c *Client) setStatus(s protocol.PlayerStatus) {
 	if s.Status == protocol.Dead {
-		c.settle(func(call *Call) bool { return call.kind == protocol.TypeSaveAndDisconnect }, nil)
+		c.probeDisconnects()
+	}
+	if !s.InGame { // no update is coming
+		c.apply(protocol.Update{Tick: c.mirror.Tick, Reset: true})
+		c.current = true
 	}
 	if onStatus := c.options.OnStatus; onStatus != nil && s.Status != c.status {
 		c.later(func() { onStatus(c, s) })
 	}
 	c.status = s.Status
-	c.current = c.current || !s.InGame || s.Status == protocol.Dead // no update is coming
 	c.wake()
 }
 
@@ -122,6 +124,9 @@ func (c *Client) update(f frame) (err error) {
 	}
 	if err != nil {
 		return fmt.Errorf("an update from the server: %w", err)
+	}
+	if onUpdate := c.options.OnUpdate; onUpdate != nil {
+		c.later(func() { onUpdate(c, u) })
 	}
 	c.current = true
 	c.settleAnswered(u)
@@ -178,9 +183,6 @@ func (c *Client) apply(u protocol.Update) error {
 			gone := now[despawn.ID]
 			calls = append(calls, func() { o.OnDespawn(c, gone, despawn.Reason) })
 		}
-	}
-	if o.OnUpdate != nil {
-		calls = append(calls, func() { o.OnUpdate(c, u) })
 	}
 	if err := c.mirror.Apply(protocol.Update{Tick: u.Tick, Ack: u.Ack, Despawn: u.Despawn}); err != nil {
 		return err
