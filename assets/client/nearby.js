@@ -1,0 +1,51 @@
+// The list of the nearest players, which is also how a keyboard picks one.
+import { offset } from '/sdk/tickworld.js';
+import { byId, counted, element } from './dom.js';
+import { colourOf } from './figure.js';
+
+/** @import { Client, Entity } from '/sdk/tickworld.js' */
+
+const mostListed = 8;
+const refreshTime = 200;
+
+/**
+ * @param {Client} client
+ * @param {(player: Entity) => void} pick
+ */
+export function startNearby(client, pick) {
+  const list = byId('nearby-list');
+  /** @type {WeakMap<Entity, {row: HTMLElement, distance: HTMLElement}>} */
+  const rows = new WeakMap();
+
+  /** @param {Entity} player */
+  function rowOf(player) {
+    let made = rows.get(player);
+    if (!made) {
+      const distance = element('small', {});
+      const button = element('button', { className: 'quiet', title: 'Give coins' }, element('bdi', {}, player.name ?? ''), distance);
+      button.style.setProperty('--colour', colourOf(player.id));
+      button.onclick = () => pick(player);
+      rows.set(player, (made = { row: element('li', {}, button), distance }));
+    }
+    return made;
+  }
+
+  setInterval(() => {
+    const me = client.me;
+    if (!me) return;
+    const others = [...client.entities.values()]
+      .filter((entity) => entity.name && entity !== me)
+      .map((player) => ({ player, metres: Math.hypot(...Object.values(offset(me.position, player.position))) / 1000 }))
+      .sort((a, b) => a.metres - b.metres);
+    byId('nearby-title').textContent = others.length ? `${counted(others.length, 'player')} nearby` : 'Nobody else is nearby';
+
+    const wanted = others.slice(0, mostListed).map(({ player, metres }) => {
+      const { row, distance } = rowOf(player);
+      distance.textContent = `${Math.round(metres)} m`;
+      return row;
+    });
+    // Rows that stay are not moved, so that the one under the pointer or in focus is still there.
+    for (const row of [...list.children]) if (!wanted.some((kept) => kept === row)) row.remove();
+    list.append(...wanted.filter((row) => !row.isConnected));
+  }, refreshTime);
+}

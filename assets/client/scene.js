@@ -1,0 +1,105 @@
+import { offset } from '/sdk/tickworld.js';
+import { byId } from './dom.js';
+import { Figure } from './figure.js';
+import { drawGround } from './ground.js';
+import { oval } from './shapes.js';
+
+/** @import { Client, Entity } from '/sdk/tickworld.js' */
+
+const bodyRadius = 620; // millimetres
+const coinFlight = 600; // milliseconds
+
+/** Draws the world from above, with the player in the middle, x to the right and y downwards. */
+export class Scene {
+  /** @type {HTMLCanvasElement} */
+  #canvas = byId('world');
+  #pen = /** @type {CanvasRenderingContext2D} */ (this.#canvas.getContext('2d', { alpha: false }));
+  #client;
+  /** @type {Map<number, Figure>} */
+  #figures = new Map();
+  /** @type {{to: Figure, thrownAt: number}[]} */
+  #coins = [];
+  #view = { width: 0, height: 0, scale: 0 };
+
+  /** @param {Client} client */
+  constructor(client) {
+    this.#client = client;
+    client.on('spawn', (entity) => this.#figures.set(entity.id, new Figure(entity)));
+    client.on('despawn', (entity) => this.#figures.delete(entity.id));
+    client.onEvent('said', ({ from, text }) => this.#figures.get(from)?.say(text));
+    const frame = (/** @type {number} */ time) => {
+      requestAnimationFrame(frame);
+      this.#fit();
+      this.#draw(time);
+    };
+    requestAnimationFrame(frame);
+  }
+
+  /**
+   * Returns the other player at a point of the page, allowing for a finger's width.
+   * @param {number} x
+   * @param {number} y
+   */
+  playerAt(x, y) {
+    const { width, height, scale } = this.#view;
+    const distance = (/** @type {Figure} */ figure) => Math.hypot(figure.x + width / 2 - x, figure.y + height / 2 - y);
+    return [...this.#figures.values()]
+      .filter((figure) => figure.entity.name && figure.entity !== this.#client.me && distance(figure) < bodyRadius * scale + 14)
+      .sort((a, b) => distance(a) - distance(b))[0]?.entity;
+  }
+
+  /**
+   * @param {Entity} receiver
+   * @param {number} count
+   */
+  tossCoins(receiver, count) {
+    const to = this.#figures.get(receiver.id);
+    for (let i = 0; to && i < Math.min(count, 10); i++) this.#coins.push({ to, thrownAt: performance.now() + i * 80 });
+  }
+
+  #fit() {
+    const { clientWidth: width, clientHeight: height } = this.#canvas;
+    const density = Math.min(devicePixelRatio, 2);
+    const [across, down] = [Math.round(width * density), Math.round(height * density)];
+    if (this.#canvas.width !== across || this.#canvas.height !== down) Object.assign(this.#canvas, { width: across, height: down });
+    this.#pen.setTransform(density, 0, 0, density, across / 2, down / 2);
+    // The shorter side shows 24 m, unless that would make players too small to tap.
+    this.#view = { width, height, scale: Math.max(Math.min(width, height) / 24_000, 0.025) };
+  }
+
+  /** @param {number} time */
+  #draw(time) {
+    const [pen, client, { width, height, scale }] = [this.#pen, this.#client, this.#view];
+    const me = byId('login').hidden ? client.me : undefined;
+    const camera = me ? client.interpolate(me, time) : { x: 0n, y: 0n, z: 0n };
+    drawGround(pen, camera, this.#view);
+    if (!me) return;
+
+    for (const figure of this.#figures.values()) {
+      const position = client.interpolate(figure.entity, time);
+      const { x, y } = offset(camera, position);
+      Object.assign(figure, { x: x * scale, y: y * scale });
+      figure.follow(offset(client.interpolate(figure.entity, time - 30), position));
+    }
+    const shown = [...this.#figures.values()]
+      .filter(({ x, y }) => Math.abs(x) < width / 2 + 150 && Math.abs(y) < height / 2 + 80)
+      .sort((a, b) => a.y - b.y);
+    const radius = bodyRadius * scale;
+    for (const figure of shown) figure.drawBody(pen, radius, time);
+    for (const figure of shown) figure.drawName(pen, radius, figure.entity === me);
+    for (const figure of shown) figure.drawSpeech(pen, radius, time);
+    this.#drawCoins(time);
+  }
+
+  /** @param {number} time */
+  #drawCoins(time) {
+    this.#coins = this.#coins.filter(({ thrownAt }) => time < thrownAt + coinFlight);
+    for (const { to, thrownAt } of this.#coins) {
+      const flown = (time - thrownAt) / coinFlight;
+      if (flown < 0) continue;
+      const [x, y] = [to.x * flown, to.y * flown - Math.sin(flown * Math.PI) * 50];
+      oval(this.#pen, '#d9962b', x, y, 7);
+      oval(this.#pen, '#ffc857', x, y, 5);
+    }
+  }
+}
