@@ -4,7 +4,7 @@
 package mail
 
 import (
-	"encoding/json"
+	"net/netip"
 
 	"github.com/tickworld/tickworld/ecs"
 	"github.com/tickworld/tickworld/net/protocol"
@@ -37,7 +37,7 @@ type ConnID uint64
 // NetKind says what a connection did.
 type NetKind uint8
 
-// What a connection can do. Opened comes first, and nothing follows Closed or Flooded.
+// What a connection can do. Opened comes first and Closed last.
 const (
 	Opened   NetKind = iota + 1
 	Received         // it sent a message
@@ -60,13 +60,13 @@ type NetEvent struct {
 
 // Message is a client's message, decoded and checked. One that could not be has no Type.
 type Message struct {
-	Type        protocol.Type   `json:",omitempty"`
-	Seq         int64           `json:",omitempty"`
-	HasSeq      bool            `json:",omitempty"`
-	Dir         ecs.Offset      `json:",omitzero"`
-	Text        string          `json:",omitempty"` // the command's name, the ping's t, the reason, or what is wrong
-	Args        json.RawMessage `json:",omitempty"`
-	Credentials *Credentials    `json:",omitempty"` // of a login, resume or attach
+	Type        protocol.Type `json:",omitempty"`
+	Seq         int64         `json:",omitempty"`
+	HasSeq      bool          `json:",omitempty"`
+	Dir         ecs.Offset    `json:",omitzero"`
+	Text        string        `json:",omitempty"` // the command's name, the ping's t, the reason, or what is wrong
+	Args        string        `json:",omitempty"` // JSON
+	Credentials *Credentials  `json:",omitempty"` // of a login, resume or attach
 }
 
 // Size is about the memory that a waiting message takes beyond its struct.
@@ -102,6 +102,12 @@ type Command struct {
 // JobResult is the end of a [Job]: its result as JSON, or an error.
 type JobResult struct {
 	ID     uint64
-	Result json.RawMessage `json:",omitempty"`
-	Err    string          `json:",omitempty"`
+	Result []byte `json:",omitempty"`
+	Err    string `json:",omitempty"`
+}
+
+// Household returns the addresses that count as one for limits: one IPv4 address, or one IPv6 /64.
+func Household(addr netip.Addr) netip.Prefix {
+	prefix, _ := addr.Prefix(min(addr.BitLen(), 64))
+	return prefix
 }

@@ -1,0 +1,61 @@
+package game
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"time"
+
+	"github.com/tickworld/tickworld/ecs"
+	"github.com/tickworld/tickworld/internal/sim"
+)
+
+// CommandOption changes when a command may be used.
+type CommandOption struct{ apply func(*sim.Command) }
+
+// Cooldown makes a player wait after each success. Logging in again does not end the wait.
+func Cooldown(wait time.Duration) CommandOption {
+	return CommandOption{func(c *sim.Command) { c.Cooldown = wait }}
+}
+
+// Command registers something that players can ask for. Its arguments are decoded from JSON into
+// an A, and are whatever the client chose to send: check them.
+//
+// To refuse, return [Reject]. Nothing is rolled back, so check first and then change. Any other
+// error is logged, and the player learns only that the command failed.
+func Command[A any](g *Game, name string, handle func(t *Tick, from ecs.Entity, args A) error, options ...CommandOption) {
+	command := newCommand(g, "command", name, handle)
+	for _, option := range options {
+		option.apply(command)
+	}
+	g.rules().Commands[name] = command
+}
+
+// OperatorCommand registers something that operators can ask for, with POST /commands/{name}.
+// They get their answer once its effects are durable.
+func OperatorCommand[A any](g *Game, name string, handle func(t *Tick, args A) error) {
+	g.rules().OperatorCommands[name] = newCommand(g, "operator", name, func(t *Tick, _ ecs.Entity, args A) error {
+		return handle(t, args)
+	})
+}
+
+func newCommand[A any](g *Game, kind, name string, handle func(*Tick, ecs.Entity, A) error) *sim.Command {
+	g.rules().Claim(kind, name)
+	g.rules().CheckJSON(kind, name, reflect.TypeFor[A](), false)
+	return &sim.Command{Name: name, Label: kind + "/" + name, Run: func(t *sim.Tick, from ecs.Entity, text []byte) error {
+		var args A
+		if len(bytes.TrimSpace(text)) > 0 {
+			if err := json.Unmarshal(text, &args); err != nil {
+				return sim.BadArgs{Cause: err}
+			}
+		}
+		return handle((*Tick)(t), from, args)
+	}}
+}
+
+// Reject returns the error that refuses a command. The sender is shown the text, which is formatted as by [fmt.Sprintf].
+func Reject(format string, args ...any) error { return sim.Rejection(fmt.Sprintf(format, args...)) }
+
+// Reply sets the result that the running command's sender gets, as JSON, if the command succeeds.
+func (t *Tick) Reply(result any) { t.world().SetResult(result) }

@@ -1,0 +1,58 @@
+package game
+
+import (
+	"context"
+	"encoding/json"
+	"reflect"
+	"time"
+
+	"github.com/tickworld/tickworld/internal/sim"
+)
+
+// JobOption changes how a job runs.
+type JobOption struct{ apply func(*sim.Job) }
+
+// Timeout sets how long a job may take, in place of ten seconds.
+func Timeout(limit time.Duration) JobOption { return JobOption{func(j *sim.Job) { j.Timeout = limit }} }
+
+// Job registers slow work, such as an HTTP call, which [Tick.Start] starts with a value of type In.
+//
+// The work runs on a goroutine of its own, with a copy of the input, and must not touch the world.
+// Then done runs in a later tick, with the result or with the text of the error, panic or timeout.
+// By then a player may have left: check with [Tick.Exists]. Jobs are not saved, so done does not run
+// if the server stops first. In and Out pass as JSON, and a recording holds each Out.
+func Job[In, Out any](
+	g *Game, name string,
+	work func(ctx context.Context, input In) (Out, error),
+	done func(t *Tick, input In, result Out, err error),
+	options ...JobOption,
+) {
+	job := &sim.Job{Label: "job/" + name, Timeout: 10 * time.Second}
+	job.Work = func(ctx context.Context, text []byte) ([]byte, error) {
+		result, err := work(ctx, mustDecode[In](text))
+		if err != nil {
+			return nil, err
+		}
+		return json.Marshal(&result)
+	}
+	job.Done = func(t *sim.Tick, input, result []byte, err error) {
+		done((*Tick)(t), mustDecode[In](input), mustDecode[Out](result), err)
+	}
+	for _, option := range options {
+		option.apply(job)
+	}
+	g.rules().AddJob(name, reflect.TypeFor[In](), reflect.TypeFor[Out](), job)
+}
+
+// Start starts the [Job] that takes this type of input. At most 256 jobs are unfinished at once;
+// past that it starts nothing and returns false.
+func (t *Tick) Start(input any) bool { return t.world().StartJob(input) }
+
+func mustDecode[T any](text []byte) (value T) {
+	if len(text) > 0 {
+		if err := json.Unmarshal(text, &value); err != nil {
+			panic(err)
+		}
+	}
+	return value
+}

@@ -1,0 +1,38 @@
+package game
+
+import (
+	"log/slog"
+	"math/rand/v2"
+	"time"
+
+	"github.com/tickworld/tickworld/internal/sim"
+)
+
+// Tick is the world, for the length of one call into game code. Do not keep it or share it with
+// another goroutine.
+//
+// An entity that is not in the world, such as a player who lost the connection, does not exist for
+// it: loops skip that entity, reads say no, and writes panic. A panic is logged with its system's
+// name, and the world goes on with whatever had been changed.
+type Tick sim.Tick
+
+func (t *Tick) world() *sim.World { return (*sim.Tick)(t).World() }
+
+// Number counts this world's ticks, and goes on across restarts, so it serves as game time.
+func (t *Tick) Number() uint64 { return t.world().Tick }
+
+// After returns the [Tick.Number] that comes d from now, rounded up.
+func (t *Tick) After(d time.Duration) uint64 { return t.Number() + t.world().Settings.Ticks(d) }
+
+// Length is the time that one tick stands for.
+func (t *Tick) Length() time.Duration { return t.world().Settings.TickLength() }
+
+// Now is the wall time at which this tick began, in UTC. Unlike the number it is the same in all
+// worlds and goes on while the server is down, so use it for deadlines that are saved with a player.
+func (t *Tick) Now() time.Time { return time.UnixMilli(t.world().Now).UTC() }
+
+// Rand is the world's source of chance. A replay draws the same numbers from it.
+func (t *Tick) Rand() *rand.Rand { return t.world().Rand }
+
+// Log is the server's log.
+func (t *Tick) Log() *slog.Logger { return t.world().Log }

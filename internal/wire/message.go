@@ -1,0 +1,106 @@
+// Package wire encodes what the server sends and decodes what clients send.
+package wire
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/tickworld/tickworld/ecs"
+	"github.com/tickworld/tickworld/internal/mail"
+	"github.com/tickworld/tickworld/net/protocol"
+)
+
+const (
+	largestSeq    = 1<<53 - 1
+	longestReason = 1024
+)
+
+// Encode returns a message from the server. Its fields are one of the structs of package protocol.
+func Encode(kind protocol.Type, fields any) []byte {
+	body, err := json.Marshal(fields)
+	if err != nil {
+		panic(err) // no protocol struct holds a value that can fail
+	}
+	return append([]byte(`{"type":"`+kind+`",`), body[1:]...)
+}
+
+// Decode reads a client's message. If it is bad, the result has no Type and its Text says why.
+// That text never quotes the message, which may hold a password.
+func Decode(frame []byte) mail.Message {
+	var request protocol.Request
+	tidied, err := Tidy(frame)
+	if err == nil {
+		err = json.Unmarshal(tidied, &request)
+	} else {
+		json.Unmarshal(frame, &struct{ Seq **int64 }{&request.Seq}) // without its seq, the client would wait for ever
+	}
+	var m mail.Message
+	if seq := request.Seq; seq != nil && *seq >= -largestSeq && *seq <= largestSeq {
+		m.Seq, m.HasSeq = *seq, true
+	} else if seq != nil && err == nil {
+		err = errors.New("seq must be an integer below 2^53")
+	}
+	if err == nil {
+		err = fill(&m, &request)
+	}
+	if err != nil {
+		return mail.Message{Seq: m.Seq, HasSeq: m.HasSeq, Text: Explain(err)}
+	}
+	return m
+}
+
+func fill(m *mail.Message, r *protocol.Request) error {
+	m.Type = r.Type
+	switch r.Type {
+	case protocol.TypeLogin:
+		m.Credentials = credentials(r)
+		m.Credentials.Create = r.Create == nil || *r.Create
+	case protocol.TypeAttach:
+		m.Credentials = credentials(r)
+		m.Credentials.Mode = cmp.Or(r.Mode, protocol.Control)
+		if mode := m.Credentials.Mode; mode != protocol.Control && mode != protocol.Observe {
+			return errors.New(`mode must be "control" or "observe"`)
+		}
+	case protocol.TypeResume:
+		m.Credentials = &mail.Credentials{Token: mail.Secret(r.Token)}
+		m.Credentials.Player, m.Credentials.TokenHash = mail.ReadToken(m.Credentials.Token)
+	case protocol.TypeMove:
+		if len(r.Dir) != 3 {
+			return errors.New("dir must be three numbers")
+		}
+		m.Dir = ecs.Offset{X: r.Dir[0], Y: r.Dir[1], Z: r.Dir[2]}
+	case protocol.TypeCommand:
+		m.Text, m.Args = r.Name, string(r.Args)
+	case protocol.TypePing:
+		m.Text = string(r.T)
+	case protocol.TypeSaveAndDisconnect:
+		if len(r.Reason) > longestReason {
+			return fmt.Errorf("reason must be at most %d bytes", longestReason)
+		}
+		m.Text = r.Reason
+	case protocol.TypeLogout:
+	default:
+		return errors.New("the message has no type that the server knows")
+	}
+	return nil
+}
+
+func credentials(r *protocol.Request) *mail.Credentials {
+	return &mail.Credentials{Name: r.Name, Password: mail.Secret(r.Password), JWT: mail.Secret(r.JWT)}
+}
+
+// Explain says why JSON could not be decoded, without Go's type names or any of the input.
+func Explain(err error) string {
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Sprintf("not valid JSON, at byte %d", syntax.Offset)
+	}
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		if mismatch.Field == "" {
+			return "the value is of the wrong type"
+		}
+		return mismatch.Field + " is of the wrong type or out of range"
+	}
+	return err.Error()
+}

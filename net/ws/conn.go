@@ -1,0 +1,157 @@
+package ws
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"net/netip"
+	"sync"
+	"time"
+	"unicode/utf8"
+
+	"github.com/gorilla/websocket"
+	"golang.org/x/time/rate"
+
+	"github.com/tickworld/tickworld/internal/mail"
+	"github.com/tickworld/tickworld/internal/wire"
+	"github.com/tickworld/tickworld/net/protocol"
+)
+
+// linger is how long a client has to read its last message and hang up. Closing sooner, with
+// input unread, would reset TCP and could destroy that message.
+const linger = 10 * time.Second
+
+var (
+	errFlood = errors.New("too many frames")
+	buffers  = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+)
+
+// badFrame is the close code for a frame that the protocol does not allow.
+type badFrame int
+
+func (badFrame) Error() string { return "a bad frame" }
+
+// conn is one socket. Its one goroutine reads; writes come from whoever delivers, and never block.
+type conn struct {
+	id      mail.ConnID
+	hub     *Hub
+	socket  *websocket.Conn
+	outlet  *outlet
+	writing sync.Mutex
+
+	addr    netip.Addr
+	limiter *rate.Limiter
+	ctx     context.Context
+	cancel  context.CancelFunc
+
+	take    uint64       // under the hub's lock, like waiting
+	waiting mail.Backlog // frames since that take
+}
+
+func newConn(h *Hub, socket *websocket.Conn, addr netip.Addr) *conn {
+	c := &conn{hub: h, socket: socket, addr: addr, outlet: outletOf(socket.NetConn())}
+	c.ctx, c.cancel = context.WithCancel(context.Background())
+	if perSecond := h.config.MessageRate; perSecond > 0 {
+		c.limiter = rate.NewLimiter(rate.Limit(perSecond), 5*perSecond)
+	}
+	c.outlet.stopBlocking(h.config.HeartbeatTimeout, func(kind mail.NetKind) { h.post(mail.NetEvent{Conn: c.id, Kind: kind}) })
+	socket.SetReadLimit(protocol.MaxMessageSize)
+	answerPing := socket.PingHandler()
+	socket.SetPongHandler(func(string) error { return c.heard() })
+	socket.SetPingHandler(func(data string) error {
+		if err := c.heard(); err != nil {
+			return err
+		}
+		return answerPing(data)
+	})
+	return c
+}
+
+func (c *conn) serve() {
+	var err error
+	for err == nil {
+		err = c.readMessage()
+	}
+	c.cancel()
+	closed := mail.NetEvent{Conn: c.id, Kind: mail.Closed, Reason: "closed"}
+	code, bad := errors.AsType[badFrame](err)
+	switch {
+	case errors.Is(err, errFlood):
+		c.hub.post(mail.NetEvent{Conn: c.id, Kind: mail.Flooded})
+		c.discardInput() // while the core says goodbye
+		c.hub.post(closed)
+	case bad || errors.Is(err, websocket.ErrReadLimit): // for that one, gorilla has sent the close frame
+		closed.Reason = "bad_frame"
+		c.hub.post(closed)
+		c.finish(int(code))
+		c.discardInput()
+	default:
+		if c.outlet.tooSlow.Load() {
+			closed.Reason = string(protocol.ByeTooSlow)
+		}
+		c.hub.post(closed)
+	}
+	c.outlet.Close()
+	c.hub.vacate(c.addr)
+}
+
+func (c *conn) readMessage() error {
+	kind, frame, err := c.socket.NextReader()
+	switch {
+	case err != nil:
+		return err
+	case !c.withinRate():
+		return errFlood
+	case kind != websocket.TextMessage:
+		return badFrame(websocket.CloseUnsupportedData)
+	}
+	buffer := buffers.Get().(*bytes.Buffer)
+	defer buffers.Put(buffer)
+	buffer.Reset()
+	if _, err := buffer.ReadFrom(frame); err != nil {
+		return err
+	}
+	c.hub.received.Add(uint64(buffer.Len()))
+	if !utf8.Valid(buffer.Bytes()) {
+		return badFrame(websocket.CloseInvalidFramePayloadData)
+	}
+	if message := wire.Decode(buffer.Bytes()); !c.hub.postFrame(c, mail.Received, &message) {
+		return errFlood
+	}
+	return nil
+}
+
+func (c *conn) heard() error {
+	if !c.withinRate() || !c.hub.postFrame(c, mail.Heard, &mail.Message{}) {
+		return errFlood
+	}
+	return nil
+}
+
+func (c *conn) withinRate() bool { return c.limiter == nil || c.limiter.Allow() }
+
+// discardInput reads until the client hangs up, the lingering ends, or it has plainly no mind to stop.
+func (c *conn) discardInput() {
+	const mostDiscarded = 16 << 20
+	c.outlet.SetReadDeadline(time.Now().Add(linger))
+	io.CopyN(io.Discard, c.outlet, mostDiscarded)
+}
+
+var opcodes = [...]int{mail.Text: websocket.TextMessage, mail.Binary: websocket.BinaryMessage, mail.Ping: websocket.PingMessage}
+
+// send ignores errors: a socket that fails to write is closed, and the reader reports that.
+func (c *conn) send(frame *mail.Frame) {
+	c.writing.Lock()
+	defer c.writing.Unlock()
+	if err := c.socket.WriteMessage(opcodes[frame.Kind], frame.Data); err == nil && frame.CloseCode != 0 {
+		c.finish(int(frame.CloseCode))
+	}
+}
+
+// finish sends the close frame, after which gorilla writes nothing more.
+func (c *conn) finish(code int) {
+	c.socket.WriteControl(websocket.CloseMessage, websocket.FormatCloseMessage(code, ""), time.Time{})
+	c.outlet.closeWhenDrained()
+	c.outlet.SetReadDeadline(time.Now().Add(linger))
+}

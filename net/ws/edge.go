@@ -1,0 +1,54 @@
+package ws
+
+import (
+	"net/http"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+)
+
+// allowsOrigin lets in programs, which send no Origin, and pages of this or an allowed origin.
+func (h *Hub) allowsOrigin(r *http.Request) bool {
+	origin := r.Header.Get("Origin")
+	if page, err := url.Parse(origin); origin == "" || err == nil && strings.EqualFold(page.Host, r.Host) {
+		return true
+	}
+	return slices.ContainsFunc(h.config.AllowedOrigins, func(allowed string) bool {
+		return allowed == "*" || strings.EqualFold(allowed, origin)
+	})
+}
+
+// clientAddr walks back through X-Forwarded-For for as long as a trusted proxy vouches for it.
+// Whatever stands further left is the client's own word.
+func (h *Hub) clientAddr(r *http.Request) netip.Addr {
+	addr, _ := parseAddr(r.RemoteAddr)
+	forwarded := r.Header.Values("X-Forwarded-For")
+	if len(forwarded) > 0 && !h.trusts(addr) {
+		h.warnOfProxy.Do(func() {
+			h.config.Log.Warn("ignoring X-Forwarded-For: if this is your proxy, add it to --trusted-proxies", "addr", addr.String())
+		})
+	}
+	for _, hop := range slices.Backward(strings.Split(strings.Join(forwarded, ","), ",")) {
+		previous, valid := parseAddr(strings.TrimSpace(hop))
+		if !valid || !h.trusts(addr) {
+			break
+		}
+		addr = previous
+	}
+	return addr
+}
+
+func (h *Hub) trusts(addr netip.Addr) bool {
+	return slices.ContainsFunc(h.config.TrustedProxies, func(p netip.Prefix) bool { return p.Contains(addr) })
+}
+
+// parseAddr reads an IP address, with or without a port.
+func parseAddr(text string) (netip.Addr, bool) {
+	addr, err := netip.ParseAddr(text)
+	if err != nil {
+		withPort, _ := netip.ParseAddrPort(text)
+		addr = withPort.Addr()
+	}
+	return addr.Unmap().WithZone(""), addr.IsValid()
+}

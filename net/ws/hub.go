@@ -1,0 +1,193 @@
+// Package ws carries the protocol over WebSocket, between sockets and the core's mail.
+// It is not for games.
+package ws
+
+import (
+	"context"
+	"log/slog"
+	"maps"
+	"net/http"
+	"net/netip"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/gorilla/websocket"
+
+	"github.com/tickworld/tickworld/internal/mail"
+	"github.com/tickworld/tickworld/net/protocol"
+)
+
+// Config is the limits of a [Hub]. A limit of 0 is no limit.
+type Config struct {
+	MaxConnections, MaxPerAddress, MessageRate int
+
+	HeartbeatTimeout time.Duration // also how long a client may go without reading what waits for it
+	TrustedProxies   []netip.Prefix
+	AllowedOrigins   []string
+	Log              *slog.Logger
+}
+
+// Hub is the handler of /ws. It gathers what the sockets do, and sends what the core says.
+// Its server must use a listener from [Listen].
+type Hub struct {
+	config         Config
+	upgrader       websocket.Upgrader
+	warnOfProxy    sync.Once
+	received, sent atomic.Uint64
+	live           sync.WaitGroup
+	batch          []delivery
+
+	mu         sync.Mutex
+	accepting  bool
+	places     int // connections, with those being upgraded
+	households map[netip.Prefix]int
+	conns      map[mail.ConnID]*conn
+	lastID     mail.ConnID
+	events     []mail.NetEvent
+	takes      uint64
+}
+
+// NewHub returns a hub that refuses connections until [Hub.Accept].
+func NewHub(config Config) *Hub {
+	h := &Hub{config: config, households: map[netip.Prefix]int{}, conns: map[mail.ConnID]*conn{}}
+	h.upgrader = websocket.Upgrader{
+		ReadBufferSize:  512,
+		WriteBufferSize: 32 << 10, // a longer frame costs a second system call
+		WriteBufferPool: new(sync.Pool),
+		Subprotocols:    []string{protocol.BinarySubprotocol},
+		CheckOrigin:     h.allowsOrigin,
+	}
+	return h
+}
+
+// Accept sets whether new connections are let in.
+func (h *Hub) Accept(accepting bool) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.accepting = accepting
+}
+
+// Traffic returns the bytes of all messages so far.
+func (h *Hub) Traffic() (received, sent uint64) { return h.received.Load(), h.sent.Load() }
+
+// ServeHTTP upgrades a request. It returns at once, which frees the request's stack and buffers.
+func (h *Hub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	addr := h.clientAddr(r)
+	if status, why := h.reserve(addr); status != 0 {
+		w.Header().Set("Retry-After", "1")
+		http.Error(w, why, status)
+		return
+	}
+	socket, err := h.upgrader.Upgrade(w, r, nil)
+	if err != nil {
+		h.vacate(addr) // the upgrader has answered
+		return
+	}
+	c := newConn(h, socket, addr)
+	h.mu.Lock()
+	h.lastID++
+	c.id, h.conns[h.lastID] = h.lastID, c
+	h.events = append(h.events, mail.NetEvent{Conn: c.id, Kind: mail.Opened, Addr: addr.String(), Binary: socket.Subprotocol() != ""})
+	h.mu.Unlock()
+	go c.serve()
+}
+
+func (h *Hub) reserve(addr netip.Addr) (status int, why string) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	household := mail.Household(addr)
+	switch most, mostEach := h.config.MaxConnections, h.config.MaxPerAddress; {
+	case !h.accepting:
+		return http.StatusServiceUnavailable, "the world is not taking connections just now"
+	case most > 0 && h.places >= most:
+		return http.StatusServiceUnavailable, "the world is full (--max-connections)"
+	case mostEach > 0 && h.households[household] >= mostEach:
+		return http.StatusTooManyRequests, "too many connections from this address (--max-connections-per-ip)"
+	}
+	h.places++
+	h.households[household]++
+	h.live.Add(1)
+	return 0, ""
+}
+
+func (h *Hub) vacate(addr netip.Addr) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	household := mail.Household(addr)
+	h.places--
+	if h.households[household]--; h.households[household] == 0 {
+		delete(h.households, household)
+	}
+	h.live.Done()
+}
+
+func (h *Hub) post(event mail.NetEvent) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.events = append(h.events, event)
+	if event.Kind == mail.Closed {
+		delete(h.conns, event.Conn)
+	}
+}
+
+// postFrame passes a frame on, unless too many of that connection's wait for a tick that does not come.
+func (h *Hub) postFrame(c *conn, kind mail.NetKind, m *mail.Message) bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if c.take != h.takes {
+		c.take, c.waiting = h.takes, mail.Backlog{}
+	}
+	if !c.waiting.Add(m, h.config.MessageRate) {
+		return false
+	}
+	h.events = append(h.events, mail.NetEvent{Conn: c.id, Kind: kind, Message: *m})
+	return true
+}
+
+// Take returns all that has happened since the last call, and gathers the next events in room.
+func (h *Hub) Take(room []mail.NetEvent) []mail.NetEvent {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	taken := h.events
+	h.events = room[:0]
+	h.takes++
+	return taken
+}
+
+// Context returns a context that ends with a connection, or false if that has ended already.
+func (h *Hub) Context(id mail.ConnID) (context.Context, bool) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if c := h.conns[id]; c != nil {
+		return c.ctx, true
+	}
+	return nil, false
+}
+
+// Close sends a last message to each connection that has not had one, lets the clients read it until
+// ctx ends, and closes what is still open then.
+func (h *Hub) Close(ctx context.Context, last mail.Frame) {
+	h.Accept(false)
+	gone := make(chan struct{})
+	go func() {
+		h.live.Wait()
+		close(gone)
+	}()
+	for {
+		h.mu.Lock()
+		conns := slices.Collect(maps.Values(h.conns))
+		h.mu.Unlock()
+		for _, c := range conns {
+			if c.send(&last); ctx.Err() != nil {
+				c.outlet.Close()
+			}
+		}
+		select {
+		case <-gone:
+			return
+		case <-time.After(50 * time.Millisecond): // an upgrade that was under way may have added another
+		}
+	}
+}
