@@ -41,17 +41,25 @@ func OpenPostgres(ctx context.Context, url string) (*Store, error) {
 		postgres: config,
 	}
 	s.writes = s.reads
-	err = s.transact(ctx, s.own, func(tx *sql.Tx) error {
-		if _, err := tx.ExecContext(ctx, `SELECT pg_advisory_xact_lock($1)`, lockKey("migrations")); err != nil {
-			return err
-		}
-		return migrate(ctx, s.writes, goose.DialectPostgres, "postgres")
-	})
-	if err != nil {
+	if err := s.migratePostgres(ctx); err != nil {
 		s.Close()
 		return nil, fmt.Errorf("cannot open the database: %s", strings.Join(strings.Fields(err.Error()), " "))
 	}
 	return s, nil
+}
+
+// migratePostgres makes worlds that start together take turns. The lock that goose
+// offers would not cover the making of its own table.
+func (s *Store) migratePostgres(ctx context.Context) error {
+	turn, err := s.own.BeginTx(ctx, nil)
+	if err != nil {
+		return err
+	}
+	defer turn.Rollback()
+	if _, err := turn.ExecContext(ctx, `SELECT pg_advisory_xact_lock($1)`, lockKey("migrations")); err != nil {
+		return err
+	}
+	return migrate(ctx, s.writes, goose.DialectPostgres, "postgres")
 }
 
 func postgresPool(config *pgx.ConnConfig, size int) *sql.DB {

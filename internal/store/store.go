@@ -17,6 +17,7 @@ import (
 	"io/fs"
 	"strconv"
 	"sync/atomic"
+	"time"
 
 	"github.com/gofrs/flock"
 	"github.com/jackc/pgx/v5"
@@ -84,9 +85,8 @@ func (s *Store) transact(ctx context.Context, db *sql.DB, work func(*sql.Tx) err
 		return err
 	}
 	defer tx.Rollback()
-	if r := s.run.Load(); r != nil && s.shared() {
-		// Were this process to freeze, its locks must go before they cost another world its lease.
-		limit := strconv.FormatInt(max(r.Lease.Milliseconds()/4, 500), 10)
+	if s.shared() {
+		limit := strconv.FormatInt(s.idleLimit().Milliseconds(), 10)
 		if _, err := tx.ExecContext(ctx, `SELECT set_config('idle_in_transaction_session_timeout', $1, true)`, limit); err != nil {
 			return err
 		}
@@ -95,6 +95,15 @@ func (s *Store) transact(ctx context.Context, db *sql.DB, work func(*sql.Tx) err
 		return err
 	}
 	return tx.Commit()
+}
+
+// idleLimit is how long PostgreSQL waits on us in the middle of a transaction. Were this process
+// to freeze, its locks must go before they cost another world its lease.
+func (s *Store) idleLimit() time.Duration {
+	if r := s.run.Load(); r != nil {
+		return max(r.Lease/4, 500*time.Millisecond)
+	}
+	return lineTimeout // Begin dials the line within its transaction
 }
 
 // write runs a transaction on behalf of a player or an operator, when its turn comes.

@@ -45,10 +45,9 @@ type run struct {
 // It voids the claims and notices of the world's last run. It refuses the name of a world that has
 // both its lease and its connection. A SQLite file holds one world, whatever the name.
 //
-// Call it once, before Commit, Load, Listen or End.
+// Call it once, before Commit, Load or Listen.
 func (s *Store) Begin(ctx context.Context, w World) (mail.Stored, error) {
 	w.Log = cmp.Or(w.Log, slog.New(slog.DiscardHandler))
-	s.run.Store(&run{World: w}) // transact needs the lease already
 	for deadline := time.Now().Add(namesakeWait); ; time.Sleep(namesakeWait / 10) {
 		stored, err := s.begin(ctx, w)
 		if err == nil {
@@ -124,6 +123,9 @@ func readWorld(ctx context.Context, tx *sql.Tx, id int64) (stored mail.Stored, e
 // End is a clean stop: the world gives up its lease and all its claims, and can commit no more.
 func (s *Store) End(ctx context.Context) error {
 	r := s.run.Load()
+	if r == nil {
+		return nil
+	}
 	_, err := s.own.ExecContext(ctx, `UPDATE worlds SET epoch = epoch + 1, lease_until = 0 WHERE id = $1 AND epoch = $2`, r.id, r.epoch)
 	return err
 }
