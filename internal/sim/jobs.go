@@ -1,9 +1,13 @@
 package sim
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"reflect"
+	"runtime/debug"
 
 	"github.com/tickworld/tickworld/internal/mail"
 )
@@ -34,6 +38,22 @@ func (w *World) StartJob(input any) bool {
 	w.jobs.pending[job.ID] = job
 	w.Out.Jobs = append(w.Out.Jobs, job)
 	return true
+}
+
+// Do does a job's work. It is for the shell, on any goroutine.
+func (j *Job) Do(ctx context.Context, job mail.Job, log *slog.Logger) (result mail.JobResult) {
+	result.ID = job.ID
+	defer func() {
+		if cause := recover(); cause != nil {
+			result.Err = fmt.Sprint("panic: ", cause)
+			log.Error("panic in game code", "in", j.Label, "panic", fmt.Sprint(cause), "stack", string(debug.Stack()))
+		}
+	}()
+	var err error
+	if result.Result, err = j.Work(ctx, job.Input); err != nil {
+		result.Err = cmp.Or(err.Error(), "the job failed")
+	}
+	return result
 }
 
 // FinishJob gives a job's result to the game.

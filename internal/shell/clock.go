@@ -1,0 +1,134 @@
+package shell
+
+import (
+	"time"
+
+	"github.com/tickworld/tickworld/internal/mail"
+	"github.com/tickworld/tickworld/systems"
+)
+
+// mostCaughtUp is how many late ticks are run back to back after a stall. Any more are skipped.
+const mostCaughtUp = 3
+
+// keepTime runs ticks on absolute deadlines, so that they do not drift, until the world ends.
+func (w *World) keepTime() {
+	if w.recorder != nil {
+		defer w.recorder.Close()
+	}
+	length := w.config.Settings.TickLength()
+	timer := time.NewTimer(0)
+	inbox := &mail.Inbox{}
+	for due := time.Now(); ; due = due.Add(length) {
+		timer.Reset(time.Until(due))
+		select {
+		case <-timer.C:
+		case <-w.life.Done():
+			return
+		}
+		if missed := int(time.Since(due)/length) - mostCaughtUp; missed > 0 {
+			due = due.Add(time.Duration(missed) * length)
+			w.config.Monitor.Skipped(missed)
+		}
+		left := w.saver.timeToPause()
+		if w.setPaused(left <= 0); left <= 0 {
+			w.saver.renew()
+			w.config.Monitor.Skipped(1)
+			continue
+		}
+		if w.recorder != nil {
+			inbox = &mail.Inbox{} // the recorder still has the last one
+		}
+		inbox.Reset()
+		inbox.Pausing = left < 2*length+w.config.SaveTimeout/20 && w.saver.busy()
+		if w.tick(inbox) {
+			w.end(errFinished)
+			return
+		}
+	}
+}
+
+func (w *World) setPaused(paused bool) {
+	if w.paused.Swap(paused) == paused {
+		return
+	}
+	w.config.Hub.Accept(!paused && !w.stopping.Load())
+	if paused {
+		w.config.Log.Error("the world is paused until a checkpoint succeeds")
+	} else {
+		w.config.Log.Info("the world goes on")
+	}
+}
+
+// tick runs one tick, and reports whether it was the last.
+func (w *World) tick(inbox *mail.Inbox) bool {
+	began := w.watch.start()
+	inbox.Now, inbox.Shutdown = began.UnixMilli(), w.stopping.Load()
+	inbox.Net = w.config.Hub.Take(inbox.Net)
+	handled := w.mailbox.collect(inbox)
+	if w.recorder != nil {
+		w.recorder.Inbox(inbox)
+	}
+	out := systems.Step(w.core, inbox)
+	if w.recorder != nil {
+		w.recorder.Digest(w.core.TakeDigest())
+	}
+
+	w.watch.lap("send")
+	if w.snapshotLock.TryLock() { // before the frames, so that no client knows more than the status does
+		w.core.Snapshot(&w.snapshot)
+		w.snapshotLock.Unlock()
+	}
+	w.config.Hub.Deliver(out.Frames)
+	w.dispatch(out)
+	if handled != nil {
+		close(handled)
+	}
+	ended := w.watch.stop()
+	w.lastTick.Store(int64(ended.Sub(w.started)))
+	w.config.Monitor.Tick(ended.Sub(began), w.watch.timings)
+	return out.Finished
+}
+
+// Timing is the time that one system took in a tick.
+type Timing struct {
+	Name string
+	Took time.Duration
+}
+
+// stopwatch times the systems. Laps of one name are added up.
+type stopwatch struct {
+	timings []Timing
+	index   map[string]int
+	current int
+	since   time.Time
+}
+
+func (s *stopwatch) start() time.Time {
+	for i := range s.timings {
+		s.timings[i].Took = 0
+	}
+	s.current, s.since = -1, time.Now()
+	return s.since
+}
+
+func (s *stopwatch) lap(name string) {
+	s.stop()
+	i, known := s.index[name]
+	if !known {
+		if s.index == nil {
+			s.index = map[string]int{}
+		}
+		i, s.index[name] = len(s.timings), len(s.timings)
+		s.timings = append(s.timings, Timing{Name: name})
+	}
+	s.current = i
+}
+
+func (s *stopwatch) stop() time.Time {
+	now := time.Now()
+	if s.current >= 0 {
+		s.timings[s.current].Took += now.Sub(s.since)
+	}
+	s.since = now
+	return now
+}

@@ -1,0 +1,109 @@
+package shell
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/tickworld/tickworld/internal/mail"
+	"github.com/tickworld/tickworld/internal/store"
+)
+
+// dispatch starts the slow work of an outbox.
+func (w *World) dispatch(out *mail.Outbox) {
+	if out.Checkpoint != nil {
+		w.saver.save(out.Checkpoint)
+	}
+	for _, check := range out.Checks {
+		w.workers.Go(func() { w.check(check) })
+	}
+	for _, load := range out.Loads {
+		w.workers.Go(func() { w.load(load) })
+	}
+	for _, job := range out.Jobs {
+		w.workers.Go(func() { w.runJob(job) })
+	}
+	if out.WantIDs {
+		w.workers.Go(w.reserveIDs)
+	}
+	for _, answer := range out.Answers {
+		w.mailbox.answer(answer)
+	}
+	for _, count := range out.Counts {
+		w.config.Monitor.Count(count)
+	}
+}
+
+func (w *World) check(check mail.Check) {
+	if ctx, open := w.config.Hub.Context(check.Conn); open {
+		verdict := w.config.Checker.Check(ctx, check)
+		verdict.Conn = check.Conn
+		w.mailbox.post(func(in *mail.Inbox) { in.Verdicts = append(in.Verdicts, verdict) })
+	}
+}
+
+// load tries for half a login deadline, since a client that is told of a failed load stays away.
+func (w *World) load(load mail.Load) {
+	ctx, cancel := context.WithTimeout(w.life, w.config.Settings.LoginTimeout)
+	defer cancel()
+	giveUp := time.Now().Add(w.config.Settings.LoginTimeout / 2)
+	var loaded mail.Loaded
+	err := w.retry(ctx, func() (err error) {
+		if loaded, err = w.config.Store.Load(ctx, load); err != nil && time.Now().After(giveUp) {
+			cancel()
+		}
+		return err
+	})
+	if err != nil {
+		w.config.Log.Error("a save could not be loaded", "id", load.Player, "error", err.Error())
+		loaded = mail.Loaded{Result: mail.Failed}
+	}
+	loaded.ID = load.ID
+	w.mailbox.post(func(in *mail.Inbox) { in.Loads = append(in.Loads, loaded) })
+}
+
+func (w *World) reserveIDs() {
+	w.retry(w.life, func() error {
+		ctx, cancel := context.WithTimeout(w.life, w.config.SaveTimeout)
+		defer cancel()
+		block, err := w.config.Store.ReserveIDs(ctx)
+		if err == nil {
+			w.mailbox.post(func(in *mail.Inbox) { in.IDs = block })
+		}
+		return err
+	})
+}
+
+// runJob reports a timeout when it falls, even if the work ignores its context.
+func (w *World) runJob(job mail.Job) {
+	work := w.core.Rules.Jobs[job.Name]
+	ctx, cancel := context.WithTimeout(w.life, work.Timeout)
+	defer cancel()
+	done := make(chan mail.JobResult, 1)
+	go func() { done <- work.Do(ctx, job, w.config.Log) }()
+	var result mail.JobResult
+	select {
+	case result = <-done:
+	case <-ctx.Done():
+		result = mail.JobResult{ID: job.ID, Err: ctx.Err().Error()}
+	}
+	w.mailbox.post(func(in *mail.Inbox) { in.Jobs = append(in.Jobs, result) })
+}
+
+// retry calls the store, with backoff, until it succeeds or ctx ends. Being fenced ends the world.
+func (w *World) retry(ctx context.Context, attempt func() error) error {
+	for wait := 25 * time.Millisecond; ; wait = min(2*wait, 500*time.Millisecond) {
+		err := attempt()
+		if errors.Is(err, store.ErrFenced) {
+			w.end(err)
+		}
+		if err == nil {
+			return nil
+		}
+		select {
+		case <-time.After(wait):
+		case <-ctx.Done():
+			return err
+		}
+	}
+}

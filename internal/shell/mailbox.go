@@ -1,0 +1,81 @@
+package shell
+
+import (
+	"context"
+	"sync"
+
+	"github.com/tickworld/tickworld/internal/mail"
+)
+
+// mailbox gathers results for the next inbox. It is bounded by what the core has asked for.
+type mailbox struct {
+	mu      sync.Mutex
+	next    mail.Inbox
+	handled chan struct{} // if anyone waits, closed once the next tick has run
+
+	lastRequest uint64
+	askers      map[uint64]chan<- mail.Answer
+}
+
+func (m *mailbox) post(add func(*mail.Inbox)) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	add(&m.next)
+}
+
+// collect moves all that waits into an inbox.
+func (m *mailbox) collect(in *mail.Inbox) (handled chan struct{}) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.next.Now, m.next.Net, m.next.Pausing, m.next.Shutdown = in.Now, in.Net, in.Pausing, in.Shutdown
+	*in, m.next = m.next, mail.Inbox{}
+	handled, m.handled = m.handled, nil
+	return handled
+}
+
+func (m *mailbox) answer(answer mail.Answer) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if asker := m.askers[answer.ID]; asker != nil {
+		asker <- answer
+	}
+}
+
+// Ask puts an operator's request to the core, and waits for the answer.
+// If ctx ends first, the request may still take effect.
+func (w *World) Ask(ctx context.Context, request mail.Request) (mail.Answer, error) {
+	m, answered := &w.mailbox, make(chan mail.Answer, 1)
+	m.post(func(in *mail.Inbox) {
+		if m.askers == nil {
+			m.askers = map[uint64]chan<- mail.Answer{}
+		}
+		m.lastRequest++
+		request.ID, m.askers[m.lastRequest] = m.lastRequest, answered
+		in.Requests = append(in.Requests, request)
+	})
+	defer m.post(func(*mail.Inbox) { delete(m.askers, request.ID) })
+	select {
+	case answer := <-answered:
+		return answer, nil
+	case <-ctx.Done():
+		return mail.Answer{}, ctx.Err()
+	case <-w.life.Done():
+		if len(answered) > 0 { // in the very last tick
+			return <-answered, nil
+		}
+		return mail.Answer{}, context.Cause(w.life)
+	}
+}
+
+// handleNotices returns once the core has heard them, since the store then deletes them.
+func (w *World) handleNotices(notices []mail.Notice) {
+	handled := make(chan struct{})
+	w.mailbox.post(func(in *mail.Inbox) {
+		in.Notices = append(in.Notices, notices...)
+		w.mailbox.handled = handled
+	})
+	select {
+	case <-handled:
+	case <-w.life.Done():
+	}
+}

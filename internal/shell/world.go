@@ -1,0 +1,165 @@
+// Package shell runs the core in real time. It does the slow work that each outbox asks for on other
+// goroutines, and feeds the results into a later inbox.
+package shell
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"math/rand/v2"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/tickworld/tickworld/internal/auth"
+	"github.com/tickworld/tickworld/internal/journal"
+	"github.com/tickworld/tickworld/internal/mail"
+	"github.com/tickworld/tickworld/internal/sim"
+	"github.com/tickworld/tickworld/internal/store"
+	"github.com/tickworld/tickworld/internal/wire"
+	"github.com/tickworld/tickworld/net/protocol"
+	"github.com/tickworld/tickworld/net/ws"
+)
+
+// Config is all that a world is made of.
+type Config struct {
+	Game          *sim.Registry
+	GameSettings  string // the TOML of the [game] table, for a recording
+	Settings      mail.Settings
+	Name, Address string
+	Record        string // a file, or empty
+
+	SaveTimeout, ShutdownTimeout time.Duration
+
+	Store   *store.Store
+	Checker *auth.Checker
+	Hub     *ws.Hub
+	Monitor Monitor
+	Log     *slog.Logger
+}
+
+// Monitor hears how the world is doing. All but Checkpoint are called on the tick's goroutine.
+type Monitor interface {
+	Tick(total time.Duration, systems []Timing) // the list is reused
+	Skipped(ticks int)
+	Count(mail.Count)
+	Checkpoint(took time.Duration, err error)
+}
+
+// World is a running world. Its exported methods are safe for concurrent use.
+type World struct {
+	config   Config
+	core     *sim.World // only the tick's goroutine touches it, but for Running
+	recorder *journal.Recorder
+	watch    stopwatch
+	mailbox  mailbox
+	saver    *saver
+
+	life    context.Context // of all the goroutines; its cause is why the world cannot go on
+	end     context.CancelCauseFunc
+	workers sync.WaitGroup
+
+	stopping, paused atomic.Bool
+	started          time.Time
+	lastTick         atomic.Int64 // when it ended, in nanoseconds since started
+
+	snapshotLock sync.RWMutex
+	snapshot     mail.Snapshot
+}
+
+// Start claims the world in the store, restores it and runs the game's start-up hooks.
+func Start(ctx context.Context, config Config) (*World, error) {
+	w := &World{config: config, started: time.Now()}
+	w.life, w.end = context.WithCancelCause(context.WithoutCancel(ctx))
+	lease := config.Settings.SaveEvery + config.SaveTimeout
+	stored, err := config.Store.Begin(ctx, store.World{Name: config.Name, Address: config.Address, Lease: lease, Log: config.Log})
+	if err != nil {
+		return nil, err
+	}
+	w.saver = newSaver(w, stored, lease)
+	start := mail.Start{Settings: config.Settings, Stored: stored, Seed: rand.Uint64(), Now: time.Now().UnixMilli()}
+	w.core, err = sim.New(config.Game, start, sim.Options{Log: config.Log, System: w.watch.lap, Digest: config.Record != ""})
+	if err == nil && config.Record != "" {
+		err = w.record(start)
+	}
+	if err != nil {
+		return nil, errors.Join(err, config.Store.End(ctx))
+	}
+	w.lastTick.Store(int64(time.Since(w.started)))
+	config.Hub.Accept(true)
+	return w, nil
+}
+
+func (w *World) record(start mail.Start) error {
+	file, err := journal.Create(w.config.Record)
+	if err != nil {
+		return fmt.Errorf("--record: %w", err)
+	}
+	w.recorder = journal.Record(file, start, w.config.GameSettings, w.config.Log)
+	return nil
+}
+
+var errFinished = errors.New("the world has stopped")
+
+// Run ticks until ctx ends, and then shuts down. It returns nil only if all was saved.
+func (w *World) Run(ctx context.Context) error {
+	ticking := make(chan struct{})
+	go func() {
+		defer close(ticking)
+		w.keepTime()
+	}()
+	w.workers.Go(w.saver.run)
+	w.workers.Go(func() { w.config.Store.Listen(w.life, w.handleNotices) })
+
+	select {
+	case <-ctx.Done():
+		w.config.Log.Info("shutting down")
+	case <-w.life.Done():
+	}
+	w.stopping.Store(true)
+	w.config.Hub.Accept(false)
+	deadline := time.Now().Add(w.config.ShutdownTimeout)
+	select {
+	case <-w.life.Done():
+	case <-time.After(w.config.ShutdownTimeout - w.farewellTime()):
+		w.end(fmt.Errorf("not everything was saved within --shutdown-timeout: %w", w.obstacle()))
+	}
+
+	farewell, cancel := context.WithTimeout(context.Background(), min(time.Until(deadline), time.Second))
+	defer cancel()
+	err := context.Cause(w.life)
+	if err == errFinished {
+		err = nil
+		if err := w.config.Store.End(farewell); err != nil {
+			w.config.Log.Warn("all is saved, but the lease is left to lapse", "error", err.Error())
+		}
+	}
+	w.config.Hub.Close(farewell, lastWords())
+	w.awaitGoroutines(farewell, ticking)
+	return err
+}
+
+// farewellTime is the part of the shutdown timeout that is kept for telling clients that it failed.
+func (w *World) farewellTime() time.Duration { return min(w.config.ShutdownTimeout/10, time.Second) }
+
+// lastWords go to the connections that the core did not see off.
+func lastWords() mail.Frame {
+	bye := protocol.Bye{Code: protocol.ByeShutdown, Message: "the server is shutting down", Reconnect: true}
+	return mail.Frame{Data: wire.Encode(protocol.TypeBye, bye), CloseCode: uint16(bye.Code.CloseCode())}
+}
+
+// awaitGoroutines gives up on any that is stuck, in game code or on a disk.
+func (w *World) awaitGoroutines(farewell context.Context, ticking <-chan struct{}) {
+	ended := make(chan struct{})
+	go func() {
+		<-ticking
+		w.workers.Wait()
+		close(ended)
+	}()
+	deadline, _ := farewell.Deadline()
+	select {
+	case <-ended:
+	case <-time.After(max(time.Until(deadline), 50*time.Millisecond)):
+	}
+}
