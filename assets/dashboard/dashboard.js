@@ -1,0 +1,100 @@
+// Polls the server once a second, and hands what it says to the chart, the map and the table.
+import { Unauthorized, getOverview, hasToken, setToken } from './api.js';
+import { drawChart, meanOf, slowestOf } from './chart.js';
+import { drawMap, playerAt } from './map.js';
+import { lookUp } from './moderate.js';
+import { describe, element, formatCount, formatMicros, formatSpan, write } from './page.js';
+import { showPlayers, statusOf, turnTo } from './table.js';
+
+/** @import { Overview } from './api.js' */
+
+const live = element('live', HTMLElement);
+const signIn = element('sign-in', HTMLFormElement);
+const token = element('token', HTMLInputElement);
+const search = element('search', HTMLInputElement);
+const lookUpButton = element('look-up', HTMLButtonElement);
+
+/** @type {Overview | undefined} */
+let overview;
+
+async function poll() {
+  try {
+    overview = await getOverview();
+    live.hidden = false;
+    showHealth(overview.problem);
+  } catch (error) {
+    if (error instanceof Unauthorized) return askForToken();
+    showHealth(`No answer from the server (${describe(error)}). Retrying…`, true);
+  }
+  setTimeout(() => requestAnimationFrame(poll), 1000); // a hidden tab gets no frames, and so asks for nothing
+  show();
+}
+
+function askForToken() {
+  showHealth('Not signed in');
+  write('sign-in-error', hasToken() ? 'That token is not the right one.' : '');
+  [live.hidden, signIn.hidden] = [true, false];
+  token.focus();
+}
+
+/** @param {string} problem */
+function showHealth(problem, outdated = false) {
+  write('health', problem || 'Ready');
+  element('health', HTMLElement).className = problem ? 'bad' : 'good';
+  live.classList.toggle('outdated', outdated);
+}
+
+/** @param {string} text */
+const fold = (text) => text.normalize('NFKC').toLowerCase();
+
+function show() {
+  if (!overview) return;
+  const wanted = fold(search.value.trim());
+  const found = overview.players.filter((player) =>
+    [player.name, player.address, player.status, statusOf(player)].some((text) => fold(text).includes(wanted)));
+  lookUpButton.hidden = !wanted || found.some((player) => fold(player.name) === wanted);
+  write(lookUpButton, `Look up the account “${search.value.trim()}”`);
+  showFigures(overview);
+  showPlayers(found);
+  drawChart(overview.chart);
+  drawMap(overview.players, new Set(found));
+}
+
+/** @param {Overview} overview */
+function showFigures({ world, tick, checkpointAge, chart, players }) {
+  /** @param {string} status */
+  const count = (status) => players.filter((player) => statusOf(player) === status).length;
+  const mean = meanOf(chart.seconds.slice(-10), (second) => second.mean);
+  document.title = `${world} · Tickworld dashboard`;
+  write('world', world);
+  write('playing', formatCount(players.filter((player) => player.state === 'playing').length));
+  write('others', `${formatCount(count('stale'))} stale, and ${formatCount(count('suspended'))} suspended`);
+  write('tick-time', mean ? formatMicros(Math.round(mean)) : '–');
+  write('tick-share', `${((100 * mean) / chart.budget).toFixed(1)}% of its ${formatMicros(chart.budget)} budget`);
+  write('slowest', formatMicros(slowestOf(chart)));
+  element('slowest', HTMLElement).classList.toggle('bad', slowestOf(chart) > chart.budget);
+  write('checkpoint', `${checkpointAge < 10_000 ? `${(checkpointAge / 1000).toFixed(1)} s` : formatSpan(checkpointAge)} ago`);
+  write('tick', `now at tick ${formatCount(tick)}`);
+}
+
+signIn.addEventListener('submit', (event) => {
+  event.preventDefault();
+  setToken(token.value.trim());
+  signIn.reset();
+  signIn.hidden = true;
+  poll();
+});
+search.addEventListener('input', () => {
+  write('outcome', '');
+  turnTo(0);
+  show();
+});
+lookUpButton.addEventListener('click', () => lookUp(search.value));
+element('map', HTMLCanvasElement).addEventListener('click', (event) => {
+  search.value = playerAt(event);
+  show();
+});
+element('zoom', HTMLInputElement).addEventListener('change', show);
+addEventListener('resize', show);
+
+poll();

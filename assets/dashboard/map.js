@@ -1,0 +1,92 @@
+// Draws the players from above, framing those that the search finds.
+import { blank, colour, element, formatMetres, roundUp, write } from './page.js';
+
+/** @import { Player } from './api.js' */
+
+const canvas = element('map', HTMLCanvasElement);
+const mostLabels = 20;
+const leastSpan = 30_000; // millimetres
+
+/** @type {{name: string, x: number, y: number}[]} In pixels. */
+let drawn = [];
+
+/**
+ * The name of the player under the pointer.
+ * @param {MouseEvent} event
+ */
+export function playerAt({ offsetX, offsetY }) {
+  let [nearest, reach] = ['', 10];
+  for (const { name, x, y } of drawn) {
+    const distance = Math.hypot(x - offsetX, y - offsetY);
+    if (distance < reach) [nearest, reach] = [name, distance];
+  }
+  return nearest;
+}
+
+canvas.addEventListener('pointermove', (event) => {
+  canvas.title = playerAt(event);
+  canvas.style.cursor = canvas.title ? 'pointer' : '';
+});
+
+/**
+ * @param {Player[]} players
+ * @param {Set<Player>} found
+ */
+export function drawMap(players, found) {
+  const { pen, width, height } = blank(canvas);
+  const placed = players.flatMap((player) =>
+    player.position ? [{ player, x: BigInt(player.position[0]), y: BigInt(player.position[1]) }] : []);
+  const framed = placed.filter(({ player }) => found.has(player));
+  const [dim, good, warn] = [colour('dim'), colour('good'), colour('warn')];
+  drawn = [];
+  pen.fillStyle = dim;
+  pen.textAlign = 'center';
+  if (framed.length === 0) {
+    write('map-centre', '');
+    pen.fillText(placed.length ? 'Nobody in the world matches' : 'Nobody is in the world', width / 2, height / 2);
+    return;
+  }
+
+  const across = extent(framed.map(({ x }) => x));
+  const down = extent(framed.map(({ y }) => y));
+  const scale = 0.85 * Math.min(width / across.span, height / down.span);
+  const cell = roundUp(40 / scale);
+  write('map-centre', `centre ${formatMetres(Number(across.centre))}, ${formatMetres(Number(down.centre))} · grid ${formatMetres(cell)} m`);
+  pen.fillStyle = colour('line');
+  for (const x of gridLines(across.centre, cell, scale, width)) pen.fillRect(x, 0, 1, height);
+  for (const y of gridLines(down.centre, cell, scale, height)) pen.fillRect(0, y, width, 1);
+
+  for (const spot of placed) {
+    // Subtracting as BigInt first keeps the map exact however far it is from the origin.
+    const x = width / 2 + Number(spot.x - across.centre) * scale;
+    const y = height / 2 + Number(spot.y - down.centre) * scale;
+    const { name, status } = spot.player;
+    drawn.push({ name, x, y });
+    pen.globalAlpha = found.has(spot.player) ? 1 : 0.2;
+    pen.fillStyle = { active: good, stale: warn, dead: dim }[status];
+    pen.beginPath();
+    pen.arc(x, y, framed.length > 200 ? 1.5 : 3.5, 0, 2 * Math.PI);
+    pen.fill();
+    if (framed.length <= mostLabels && found.has(spot.player)) pen.fillText(name, x, y - 12);
+  }
+}
+
+/** @param {bigint[]} values */
+function extent(values) {
+  const least = values.reduce((a, b) => (a < b ? a : b));
+  const most = values.reduce((a, b) => (a > b ? a : b));
+  return { centre: (least + most) / 2n, span: Math.max(Number(most - least), leastSpan) };
+}
+
+/**
+ * The pixels, along one axis, at which the coordinate is a multiple of the cell.
+ * @param {bigint} centre
+ * @param {number} cell
+ * @param {number} scale
+ * @param {number} length
+ */
+function* gridLines(centre, cell, scale, length) {
+  const step = cell * scale;
+  const first = (length / 2 - Number(centre % BigInt(Math.ceil(cell))) * scale) % step;
+  for (let at = first; at < length; at += step) yield Math.round(at);
+}

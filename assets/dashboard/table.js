@@ -1,0 +1,94 @@
+// Lists the players, a page at a time, so that thousands cost the browser no more than fifty.
+import { element, formatCount, formatMetres, formatSpan, write } from './page.js';
+import { confirmAction } from './moderate.js';
+
+/** @import { Player } from './api.js' */
+
+const pageSize = 50;
+const body = element('players', HTMLTableSectionElement);
+const previous = element('previous', HTMLButtonElement);
+const next = element('next', HTMLButtonElement);
+const { compare } = new Intl.Collator(undefined, { numeric: true });
+
+/** @type {Record<string, (a: Player, b: Player) => number>} */
+const orders = {
+  name: (a, b) => compare(a.name, b.name),
+  status: (a, b) => compare(statusOf(a), statusOf(b)),
+  duration: (a, b) => (a.duration ?? -1) - (b.duration ?? -1),
+  address: (a, b) => compare(a.address, b.address),
+};
+
+/** @type {Player[]} */
+let listed = [];
+/** @type {Map<number, HTMLTableRowElement>} A row stays with its player, so a click cannot land on another. */
+let rows = new Map();
+let [page, order, direction] = [0, 'name', 1];
+
+/** @param {Player} player */
+export const statusOf = (player) => (player.state === 'playing' ? player.status : player.state);
+
+/** @param {Player[]} players */
+export function showPlayers(players) {
+  listed = players.sort((a, b) => direction * orders[order](a, b) || a.id - b.id);
+  page = Math.max(0, Math.min(page, Math.ceil(listed.length / pageSize) - 1));
+  const first = page * pageSize;
+  const shown = listed.slice(first, first + pageSize);
+
+  const earlier = rows;
+  rows = new Map(shown.map((player) => [player.id, fill(earlier.get(player.id) ?? newRow(player.name), player)]));
+  for (const [id, row] of earlier) if (!rows.has(id)) row.remove();
+  [...rows.values()].forEach((row, i) => body.rows[i] === row || body.insertBefore(row, body.rows[i] ?? null));
+
+  const range = `${formatCount(first + 1)}–${formatCount(first + shown.length)} of ${formatCount(listed.length)}`;
+  write('shown', listed.length ? range : 'No players to show');
+  previous.hidden = next.hidden = listed.length <= pageSize;
+  previous.disabled = page === 0;
+  next.disabled = first + pageSize >= listed.length;
+}
+
+/** @param {string} name */
+function newRow(name) {
+  const row = /** @type {HTMLTableRowElement} */ (element('row', HTMLTemplateElement).content.children[0].cloneNode(true));
+  write(row.cells[0].children[0], name);
+  for (const button of row.querySelectorAll('button')) {
+    button.ariaLabel = `${button.textContent} ${name}`;
+    button.addEventListener('click', () => confirmAction(button.value, name));
+  }
+  return row;
+}
+
+/**
+ * @param {HTMLTableRowElement} row
+ * @param {Player} player
+ */
+function fill(row, player) {
+  const [, status, duration, address, position] = row.cells;
+  status.children[0].className = `badge ${player.status}`;
+  write(status.children[0], statusOf(player));
+  write(duration, player.duration === null ? '' : formatSpan(player.duration));
+  write(address, (address.title = player.address));
+  write(position, player.position?.map((axis) => formatMetres(Number(axis))).join(', ') ?? '');
+  position.title = player.position ? `${player.position.join(', ')} mm` : '';
+  return row;
+}
+
+/** @param {number} number */
+export function turnTo(number) {
+  page = number;
+  showPlayers(listed);
+}
+
+previous.addEventListener('click', () => turnTo(page - 1));
+next.addEventListener('click', () => turnTo(page + 1));
+
+for (const heading of document.querySelectorAll('th')) {
+  const key = heading.querySelector('button')?.dataset.sort;
+  if (!key) continue;
+  if (key === order) heading.ariaSort = 'ascending';
+  heading.addEventListener('click', () => {
+    [order, direction] = [key, key === order ? -direction : 1];
+    document.querySelector('[aria-sort]')?.removeAttribute('aria-sort');
+    heading.ariaSort = direction > 0 ? 'ascending' : 'descending';
+    turnTo(0);
+  });
+}

@@ -1,0 +1,102 @@
+// Package admin serves the operators' listener: the dashboard, status, metrics, profiles,
+// and the routes that change accounts.
+package admin
+
+import (
+	"context"
+	"encoding/json"
+	"io/fs"
+	"log/slog"
+	"net/http"
+	"net/http/pprof"
+	"time"
+
+	"github.com/tickworld/tickworld/assets"
+	"github.com/tickworld/tickworld/internal/auth"
+	"github.com/tickworld/tickworld/internal/mail"
+	"github.com/tickworld/tickworld/internal/store"
+)
+
+// World is the running world. Only Ask waits for a tick.
+type World interface {
+	Healthy() error
+	Ready() error
+	Snapshot() mail.Snapshot
+	CheckpointAge() time.Duration
+	Ask(context.Context, mail.Request) (mail.Answer, error)
+}
+
+// Config is what the routes work on.
+type Config struct {
+	Name    string // of the world
+	Token   string // if empty, only this machine is answered
+	World   World
+	Store   *store.Store
+	Checker *auth.Checker
+	Metrics *Metrics
+	Traffic func() (received, sent uint64)
+	Log     *slog.Logger
+}
+
+// Handler returns all the admin routes, behind their guards. Call it once for each [Metrics].
+func Handler(c Config) http.Handler {
+	private := http.NewServeMux()
+	private.HandleFunc("GET /status", c.status)
+	private.HandleFunc("GET /status/{name}", c.playerStatus)
+	private.HandleFunc("GET /overview", c.overview)
+	private.Handle("GET /metrics", c.Metrics.handler(c.World, c.Traffic))
+
+	private.Handle("POST /players", c.route(http.StatusCreated, c.create))
+	private.Handle("GET /players/{name}", c.accountRoute(c.inspect))
+	private.Handle("DELETE /players/{name}", c.accountRoute(c.delete))
+	private.Handle("POST /players/{name}/kick", c.accountRoute(c.kick))
+	private.Handle("POST /players/{name}/ban", c.accountRoute(c.ban))
+	private.Handle("POST /players/{name}/unban", c.accountRoute(c.unban))
+	private.Handle("POST /players/{name}/password", c.accountRoute(c.setPassword))
+	private.Handle("PUT /players/{name}/save", c.accountRoute(c.repair))
+	private.Handle("POST /commands/{name}", c.route(http.StatusOK, c.command))
+
+	// There is no cmdline profile, as the command line may hold secrets.
+	private.HandleFunc("GET /debug/pprof/", pprof.Index)
+	private.HandleFunc("GET /debug/pprof/profile", pprof.Profile)
+	private.HandleFunc("GET /debug/pprof/trace", pprof.Trace)
+
+	// The dashboard's files hold nothing about the world. They need no token, so that the page can ask for it.
+	all, dashboard := http.NewServeMux(), http.FileServerFS(assets.Dashboard)
+	all.Handle("GET /{$}", withPolicy(dashboard))
+	files, _ := fs.Glob(assets.Dashboard, "*") // fails only for a malformed pattern
+	for _, name := range files {
+		all.Handle("GET /"+name, withPolicy(dashboard))
+	}
+	if c.Token == "" {
+		all.Handle("/", private)
+		return uncached(refuseOtherSites(requireLocal(all)))
+	}
+	all.Handle("/", requireToken(c.Token, private))
+	return uncached(refuseOtherSites(all))
+}
+
+func withPolicy(page http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Security-Policy", "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'")
+		page.ServeHTTP(w, r)
+	})
+}
+
+func uncached(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Cache-Control", "no-store")
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		next.ServeHTTP(w, r)
+	})
+}
+
+func reply(w http.ResponseWriter, status int, body any) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	json.NewEncoder(w).Encode(body)
+}
+
+func fail(w http.ResponseWriter, status int, message string) {
+	reply(w, status, map[string]string{"error": message})
+}

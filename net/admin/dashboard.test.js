@@ -1,0 +1,87 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { ask, eventually, openPage } from '../../internal/testkit/browser.js';
+
+const { LIVE, TOKEN, CROWDED } = process.env;
+
+const names = (page) => page.locator('#players bdi').allTextContents();
+const awaitNames = (page, ...want) => eventually(`the list to be ${want}`, async () => String(await names(page)) === String(want));
+const button = (page, name) => page.getByRole('button', { name, exact: true });
+
+/** How many columns of a canvas hold a pixel of this colour. */
+const columnsOf = (page, id, [red, green, blue]) =>
+  page.locator(id).evaluate((canvas, colour) => {
+    const { data, width } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
+    const columns = new Set();
+    for (let i = 0; i < data.length; i += 4) {
+      if (data[i + 3] === 255 && colour.every((value, channel) => data[i + channel] === value)) columns.add((i / 4) % width);
+    }
+    return columns.size;
+  }, [red, green, blue]);
+const [green, red] = [[0x5c, 0xc8, 0xa0], [0xff, 0x85, 0x85]];
+
+test('an operator signs in, watches and moderates a live world', async (t) => {
+  const page = await openPage(t, LIVE);
+  const urls = [];
+  page.on('request', (request) => urls.push(decodeURIComponent(request.url())));
+  const signIn = async (token) => {
+    await page.getByLabel('Admin token').fill(token);
+    await button(page, 'Sign in').click();
+  };
+  await signIn('a guess');
+  await page.getByText('not the right one').waitFor();
+  await signIn(TOKEN);
+  await awaitNames(page, '<img src=x>', 'Bob');
+  await page.reload();
+  await awaitNames(page, '<img src=x>', 'Bob');
+
+  assert.match(await page.locator('#players tr').last().innerText(), /Bob\s+active\s+.*\d+ s\s+127\.0\.0\.1/);
+  assert.match(await page.locator('#checkpoint').innerText(), /\d s ago/);
+  assert.equal(await page.title(), 'east · Tickworld dashboard');
+  assert.equal(await page.locator('#legend li').count(), 9);
+  assert.ok((await columnsOf(page, '#chart', red)) > 100, 'the chart has its budget line');
+  assert.ok((await columnsOf(page, '#map', green)) > 0, 'the map has players');
+
+  await button(page, 'Kick <img src=x>').click();
+  await page.getByRole('heading', { name: 'Kick <img src=x>?' }).waitFor();
+  await page.getByLabel('Reason').fill('no markup');
+  await button(page, 'Kick').click();
+  await page.getByText('Kicked <img src=x>.').waitFor();
+  await ask('expectKick');
+  assert.equal(await page.locator('img').count(), 0);
+
+  await button(page, 'Ban Bob').click();
+  await button(page, 'Ban').click();
+  await ask('expectBan');
+  await awaitNames(page);
+  await page.getByLabel('Search players').fill('bob');
+  await button(page, 'Look up the account “bob”').click();
+  await button(page, 'Unban').click();
+  await page.getByText('Unbanned Bob.').waitFor();
+
+  await ask('stop');
+  await page.getByText('No answer from the server').waitFor();
+  await ask('start');
+  await ask('joinBob');
+  await awaitNames(page, 'Bob');
+  assert.deepEqual(urls.filter((url) => url.includes(TOKEN) || url.endsWith('/x')), []);
+});
+
+test('two thousand players, far from the origin, can be paged, sorted and searched', async (t) => {
+  const page = await openPage(t, CROWDED);
+  await page.getByText('1–50 of 2,000').waitFor();
+  assert.equal(await page.locator('#health').innerText(), 'saves are failing');
+  assert.ok((await columnsOf(page, '#map', green)) >= 50, 'players a metre apart are drawn apart');
+  await button(page, 'Next').click();
+  assert.deepEqual(await names(page), Array.from({ length: 50 }, (_, i) => `Bot ${51 + i}`));
+  await button(page, 'Session').dblclick();
+  assert.equal((await names(page))[0], 'Bot 2000');
+  await page.getByLabel('Search players').fill('10.0.7.248');
+  await awaitNames(page, 'Bot 1999');
+  await page.locator('#map').click();
+  assert.equal(await page.getByLabel('Search players').inputValue(), 'Bot 1999');
+
+  await button(page, 'Kick Bot 1999').click();
+  await button(page, 'Kick').click();
+  await page.getByText('there is no such account').waitFor();
+});

@@ -1,0 +1,57 @@
+package admin_test
+
+import (
+	"fmt"
+	"net/http/httptest"
+	"testing"
+
+	"github.com/tickworld/tickworld/ecs"
+	"github.com/tickworld/tickworld/internal/mail"
+	"github.com/tickworld/tickworld/internal/testkit"
+	"github.com/tickworld/tickworld/net/admin"
+	"github.com/tickworld/tickworld/net/client"
+	"github.com/tickworld/tickworld/net/protocol"
+)
+
+func TestDashboard(t *testing.T) {
+	t.Parallel()
+	const token = "the admin token"
+	s := testkit.Start(t, "--admin-token="+token, "--world=east", "--stale-after=1h")
+	markup, bob := join(t, s, "<img src=x>"), join(t, s, "Bob")
+
+	crowd := still(t)
+	crowd.World = stillWorld{crowdFarAway(t, 2000)}
+	crowded := httptest.NewServer(admin.Handler(crowd))
+	defer crowded.Close()
+
+	testkit.RunBrowser(t, testkit.Script{
+		File: "dashboard.test.js",
+		Env:  map[string]string{"LIVE": "http://" + s.AdminAddr, "TOKEN": token, "CROWDED": crowded.URL},
+		Actions: map[string]func(){
+			"expectKick": func() { holds(t, ending(t, markup), "kicked", "no markup") },
+			"expectBan": func() {
+				holds(t, ending(t, bob), "kicked")
+				_, err := connect(t, s, client.Options{Name: "Bob"})
+				holds(t, fmt.Sprint(err), "banned")
+			},
+			"joinBob": func() { join(t, s, "Bob") },
+			"stop":    func() { s.Stop() },
+			"start":   func() { s.Start() },
+		},
+	})
+}
+
+// crowdFarAway stands players in rows of fifty, a metre apart, 2^100 mm from the origin.
+func crowdFarAway(t *testing.T, count int) (snapshot mail.Snapshot) {
+	corner, err := ecs.ParsePosition("1267650600228229401496703205376,0,0")
+	must(t, err)
+	for i := range count {
+		snapshot.Players = append(snapshot.Players, mail.PlayerSnapshot{
+			Identity: ecs.Identity{Player: ecs.Entity(i + 1), Name: fmt.Sprint("Bot ", i+1)},
+			State:    ecs.Playing, Liveness: protocol.Active, InGame: true, Addr: fmt.Sprintf("10.0.%d.%d", i/250, i%250),
+			Position: corner.Add(ecs.Offset{X: float64(i % 50 * 1000), Y: float64(i / 50 * 1000)}),
+			Activity: ecs.Activity{OpenedAt: int64(-i * 1000)},
+		})
+	}
+	return snapshot
+}

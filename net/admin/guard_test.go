@@ -1,0 +1,114 @@
+package admin_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/tickworld/tickworld/net/admin"
+)
+
+var privateRoutes = []string{
+	"GET /status", "GET /status/Alice", "GET /overview", "GET /metrics", "GET /debug/pprof/", "GET /debug/pprof/heap",
+	"POST /players", "GET /players/Alice", "DELETE /players/Alice", "PUT /players/Alice/save", "POST /commands/announce",
+	"POST /players/Alice/kick", "POST /players/Alice/ban", "POST /players/Alice/unban", "POST /players/Alice/password",
+}
+
+func TestGuards(t *testing.T) {
+	for _, try := range []struct {
+		token  string
+		header []string
+		want   int
+	}{
+		{"", nil, 200},
+		{"", []string{"Host", "LocalHost:9000"}, 200},
+		{"", []string{"Host", "[::1]:7781"}, 200},
+		{"", []string{"Origin", "http://127.0.0.1:7781", "Sec-Fetch-Site", "same-origin"}, 200},
+		{"", []string{"Host", "other.example"}, 403},
+		{"", []string{"Host", "localhost.other.example", "Sec-Fetch-Site", "same-origin"}, 403},
+		{"", []string{"X-Forwarded-For", "192.0.2.1"}, 403},
+		{"", []string{"Sec-Fetch-Site", "cross-site", "Sec-Fetch-Dest", "document"}, 403},
+		{"", []string{"Sec-Fetch-Site", "same-site"}, 403}, // such as the game's own page, on the next port
+		{"", []string{"Origin", "http://127.0.0.1:7780"}, 403},
+		{"", []string{"Origin", "null"}, 403},
+		{"sesame", []string{"Authorization", "bearer sesame", "Host", "ops.example", "X-Forwarded-For", "192.0.2.1"}, 200},
+		{"sesame", nil, 401},
+		{"sesame", []string{"Authorization", "Bearer "}, 401},
+		{"sesame", []string{"Authorization", "Bearer sesame2"}, 401},
+		{"sesame", []string{"Authorization", "Basic sesame"}, 401},
+		{"sesame", []string{"Authorization", "Bearer sesame", "Sec-Fetch-Site", "cross-site"}, 403},
+	} {
+		config := still(t)
+		config.Token = try.token
+		routes, requests := admin.Handler(config), privateRoutes
+		if try.want == 200 {
+			requests = []string{"GET /status", "POST /players/Alice/unban"}
+		}
+		for _, request := range requests {
+			if got := send(routes, request, "", try.header...).Code; got != try.want {
+				t.Errorf("%s with %+v: status %d", request, try, got)
+			}
+		}
+	}
+}
+
+func TestPageOpensFromALinkWithNoTokenButNotInAFrame(t *testing.T) {
+	config := still(t)
+	config.Token = "sesame"
+	routes := admin.Handler(config)
+	page := send(routes, "GET /", "", "Sec-Fetch-Site", "cross-site", "Sec-Fetch-Dest", "document")
+	holds(t, page.Body.String(), "Admin token")
+	holds(t, page.Header().Get("Content-Security-Policy"), "default-src 'self'", "frame-ancestors 'none'")
+	if got := send(routes, "GET /", "", "Sec-Fetch-Site", "cross-site", "Sec-Fetch-Dest", "iframe").Code; got != 403 {
+		t.Errorf("a frame got status %d", got)
+	}
+	if got := send(routes, "GET /debug/pprof/cmdline", "", "Authorization", "Bearer sesame").Code; got != 404 {
+		t.Errorf("the command line, which may hold secrets, got status %d", got)
+	}
+}
+
+func TestBadBodiesChangeNothing(t *testing.T) {
+	config := still(t)
+	routes := admin.Handler(config)
+	for _, try := range []struct {
+		request, body string
+		want          int
+		cause         string
+	}{
+		{"POST /players/Alice/ban", `reason=spam`, 400, "not JSON"},
+		{"POST /players/Alice/ban", `{"reason":"a"}{}`, 400, "not JSON"},
+		{"POST /players/Alice/ban", "{\"reason\":\"caf\xe9\"}", 400, "UTF-8"},
+		{"POST /players/Alice/ban", `{"raeson":"spam"}`, 400, "raeson"},
+		{"POST /players/Alice/ban", `{"reason":5}`, 400, "reason must be a string"},
+		{"POST /players/Alice/kick", `["spam"]`, 400, "object"},
+		{"POST /players/Alice/kick", `{"reason":"` + strings.Repeat("x", 201) + `"}`, 400, "200"},
+		{"POST /players/Alice/password", `{"password":"short"}`, 400, "8"},
+		{"POST /players/Alice/password", ``, 400, "8"},
+		{"POST /players", `{"name":" ","password":"long enough"}`, 400, "empty"},
+		{"POST /players", "\ufeff" + `{"name":"ALICE","password":"long enough"}`, 409, "another account"},
+		{"PUT /players/Alice/save", ``, 400, "must be a save"},
+		{"PUT /players/Alice/save", strings.Repeat("[", 100_000), 400, "not JSON"},
+		{"PUT /players/Alice/save", strings.Repeat(" ", 4<<20+1), 413, "at most"},
+		{"POST /players/%00/kick", ``, 404, "no such account"},
+	} {
+		if got := send(routes, try.request, try.body); got.Code != try.want || !strings.Contains(got.Body.String(), try.cause) {
+			t.Errorf("%s with %.40q: got %d %s", try.request, try.body, got.Code, got.Body)
+		}
+	}
+	if alice, err := config.Store.AccountByName(t.Context(), "Alice"); err != nil || alice.Banned || alice.Generation != 1 {
+		t.Errorf("Alice is now %+v, %v", alice, err)
+	}
+}
+
+func TestNoSuccessIsClaimedWhenTheWorldOrTheStoreFails(t *testing.T) {
+	config := still(t)
+	routes := admin.Handler(config)
+	if got := send(routes, "POST /players/Alice/ban", ""); got.Code != 503 || !strings.Contains(got.Body.String(), "is stored, but") {
+		t.Errorf("with no answer from the world, got %d %s", got.Code, got.Body)
+	}
+	config.Store.Close()
+	for request, want := range map[string]int{"GET /players/Alice": 503, "POST /players/Alice/unban": 503, "GET /status/Alice": 200} {
+		if got := send(routes, request, "").Code; got != want {
+			t.Errorf("with no store, %s got status %d", request, got)
+		}
+	}
+}

@@ -1,0 +1,113 @@
+package admin_test
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/tickworld/tickworld/internal/auth"
+	"github.com/tickworld/tickworld/internal/mail"
+	"github.com/tickworld/tickworld/internal/store"
+	"github.com/tickworld/tickworld/internal/testkit"
+	"github.com/tickworld/tickworld/net/admin"
+	"github.com/tickworld/tickworld/net/client"
+)
+
+const password = "long enough"
+
+// stillWorld is a world that shows one snapshot and answers no request.
+type stillWorld struct{ snapshot mail.Snapshot }
+
+func (stillWorld) Healthy() error               { return nil }
+func (stillWorld) Ready() error                 { return errors.New("saves are failing") }
+func (w stillWorld) Snapshot() mail.Snapshot    { return w.snapshot }
+func (stillWorld) CheckpointAge() time.Duration { return 12 * time.Second }
+func (stillWorld) Ask(context.Context, mail.Request) (mail.Answer, error) {
+	return mail.Answer{}, context.DeadlineExceeded
+}
+
+// still returns the configuration of routes over a stillWorld and a real store that knows Alice.
+func still(t *testing.T) admin.Config {
+	saves, err := store.OpenSQLite(t.Context(), t.TempDir())
+	must(t, err)
+	t.Cleanup(func() { saves.Close() })
+	_, err = saves.Create(t.Context(), store.NewAccount{Name: "Alice"})
+	must(t, err)
+	return admin.Config{
+		Name: "main", World: stillWorld{}, Store: saves, Metrics: admin.NewMetrics(50 * time.Millisecond),
+		Checker: auth.New(t.Context(), auth.Config{Mode: auth.Open, LoginTimeout: testkit.Patience}, saves),
+		Traffic: func() (uint64, uint64) { return 3, 5 }, Log: slog.New(slog.DiscardHandler),
+	}
+}
+
+// send makes a request, such as "GET /status", with no socket. The header is names and values in turn.
+func send(routes http.Handler, request, body string, header ...string) *httptest.ResponseRecorder {
+	method, path, _ := strings.Cut(request, " ")
+	r, w := httptest.NewRequest(method, "http://127.0.0.1:7781"+path, strings.NewReader(body)), httptest.NewRecorder()
+	for i := 0; i < len(header); i += 2 {
+		r.Header.Set(header[i], header[i+1])
+	}
+	if host := r.Header.Get("Host"); host != "" {
+		r.Host = host
+	}
+	routes.ServeHTTP(w, r)
+	return w
+}
+
+// expect calls a real server, and checks the status and that the answer holds these parts.
+func expect(t *testing.T, s *testkit.Server, want int, request, body string, parts ...string) string {
+	t.Helper()
+	method, path, _ := strings.Cut(request, " ")
+	status, answer := s.Admin(method, path, body)
+	if status != want {
+		t.Errorf("%s: status %d, want %d: %s", request, status, want, answer)
+	}
+	holds(t, answer, parts...)
+	return answer
+}
+
+func connect(t *testing.T, s *testkit.Server, options client.Options) (*client.Client, error) {
+	ctx, cancel := context.WithTimeout(t.Context(), testkit.Patience)
+	defer cancel()
+	options.Reconnect.Off = true
+	c, err := client.Connect(ctx, s.Addr, options)
+	if err == nil {
+		t.Cleanup(func() { c.Close() })
+	}
+	return c, err
+}
+
+func join(t *testing.T, s *testkit.Server, name string) *client.Client {
+	t.Helper()
+	c, err := connect(t, s, client.Options{Name: name, Password: password})
+	must(t, err)
+	return c
+}
+
+// ending waits for a client to end, and returns why it did.
+func ending(t *testing.T, c *client.Client) string {
+	t.Helper()
+	testkit.Eventually(t, "the client to end", func() bool { return c.Err() != nil })
+	return c.Err().Error()
+}
+
+func holds(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("want %q in %q", part, text)
+		}
+	}
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}

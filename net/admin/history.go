@@ -1,0 +1,76 @@
+package admin
+
+import (
+	"sync"
+	"time"
+)
+
+const historySeconds = 120
+
+// history keeps the tick times of the last two minutes, so that a dashboard opens on a full chart.
+type history struct {
+	mu      sync.Mutex // never held while a system runs or a response is written
+	systems []string
+	seconds [historySeconds]second // a ring, indexed by Unix time
+}
+
+// second sums the ticks that ended in one second.
+type second struct {
+	unix           int64
+	ticks          int
+	total, slowest time.Duration
+	systems        []time.Duration
+}
+
+func (h *history) addTick(unix int64, took time.Duration) *second {
+	s := &h.seconds[unix%historySeconds]
+	if s.unix != unix {
+		clear(s.systems)
+		*s = second{unix: unix, systems: s.systems}
+	}
+	s.ticks++
+	s.total += took
+	s.slowest = max(s.slowest, took)
+	return s
+}
+
+func (h *history) addColumn(system string) int {
+	h.systems = append(h.systems, system)
+	for i := range h.seconds {
+		h.seconds[i].systems = append(h.seconds[i].systems, 0)
+	}
+	return len(h.systems) - 1
+}
+
+// chart is the history as the dashboard draws it. Times are in microseconds.
+type chart struct {
+	Budget  int64    `json:"budget"`
+	Systems []string `json:"systems"`
+	Seconds []*bar   `json:"seconds"` // oldest first; null where no tick ended
+}
+
+// bar describes one second. Mean and Systems are averages for a tick.
+type bar struct {
+	Ticks   int     `json:"ticks"`
+	Mean    int64   `json:"mean"`
+	Slowest int64   `json:"slowest"`
+	Systems []int64 `json:"systems"`
+}
+
+// chart returns the seconds up to and including now.
+func (h *history) chart(now int64, budget time.Duration) chart {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	c := chart{budget.Microseconds(), append([]string{}, h.systems...), make([]*bar, historySeconds)}
+	for _, s := range &h.seconds {
+		if age := now - s.unix; age >= 0 && age < historySeconds {
+			mean := func(sum time.Duration) int64 { return (sum / time.Duration(s.ticks)).Microseconds() }
+			b := &bar{s.ticks, mean(s.total), s.slowest.Microseconds(), make([]int64, len(s.systems))}
+			for i, sum := range s.systems {
+				b.Systems[i] = mean(sum)
+			}
+			c.Seconds[historySeconds-1-age] = b
+		}
+	}
+	return c
+}

@@ -1,0 +1,133 @@
+package admin
+
+import (
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"github.com/tickworld/tickworld/ecs"
+	"github.com/tickworld/tickworld/internal/mail"
+	"github.com/tickworld/tickworld/internal/shell"
+)
+
+// Metrics is the [shell.Monitor] behind /metrics and the dashboard's chart.
+type Metrics struct {
+	registry *prometheus.Registry
+	budget   time.Duration
+	recent   history
+
+	ticks, checkpoints        prometheus.Histogram
+	skipped, checkpointErrors prometheus.Counter
+	systemSeconds             *prometheus.CounterVec
+	systems                   map[string]*system // used by the tick alone
+	counts                    map[mail.Counter]*prometheus.CounterVec
+}
+
+type system struct {
+	seconds prometheus.Counter
+	column  int // in the history
+}
+
+// NewMetrics returns the metrics of a world whose ticks each have this budget.
+func NewMetrics(budget time.Duration) *Metrics {
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	add := promauto.With(registry)
+	counter := func(name, help, label string) *prometheus.CounterVec {
+		return add.NewCounterVec(prometheus.CounterOpts{Name: name, Help: help}, []string{label})
+	}
+	add.NewGauge(prometheus.GaugeOpts{Name: "world_tick_budget_seconds", Help: "The time between ticks."}).Set(budget.Seconds())
+	return &Metrics{
+		registry: registry,
+		budget:   budget,
+		ticks: add.NewHistogram(prometheus.HistogramOpts{
+			Name: "world_tick_seconds", Help: "Time taken by a tick.",
+			Buckets: prometheus.ExponentialBuckets(budget.Seconds()/256, 2, 13), // the ninth is the budget
+		}),
+		checkpoints: add.NewHistogram(prometheus.HistogramOpts{
+			Name: "world_checkpoint_seconds", Help: "Time taken by an attempt to write a checkpoint.",
+			Buckets: prometheus.ExponentialBuckets(0.001, 2, 15),
+		}),
+		skipped:          add.NewCounter(prometheus.CounterOpts{Name: "world_skipped_ticks_total", Help: "Ticks dropped because the world fell behind."}),
+		checkpointErrors: add.NewCounter(prometheus.CounterOpts{Name: "world_checkpoint_failures_total", Help: "Failed attempts to write a checkpoint."}),
+		systemSeconds:    counter("world_system_seconds_total", "Time spent in each system.", "system"),
+		systems:          map[string]*system{},
+		counts: map[mail.Counter]*prometheus.CounterVec{
+			mail.Logins:         counter("world_logins_total", "Logins, resumes, attaches and refusals.", "result"),
+			mail.Disconnects:    counter("world_disconnects_total", "Connections that have ended.", "reason"),
+			mail.Panics:         counter("world_panics_total", "Panics recovered in the game's code.", "source"),
+			mail.EncodeFailures: counter("world_encode_failures_total", "Values that could not be encoded, such as NaN.", "name"),
+		},
+	}
+}
+
+// Tick records one tick. It allocates only when it meets a system for the first time.
+func (m *Metrics) Tick(total time.Duration, timings []shell.Timing) {
+	m.ticks.Observe(total.Seconds())
+	m.recent.mu.Lock()
+	defer m.recent.mu.Unlock()
+	second := m.recent.addTick(time.Now().Unix(), total)
+	for _, timing := range timings {
+		s := m.systems[timing.Name]
+		if s == nil {
+			s = &system{m.systemSeconds.WithLabelValues(label(timing.Name)), m.recent.addColumn(timing.Name)}
+			m.systems[timing.Name] = s
+		}
+		s.seconds.Add(timing.Took.Seconds())
+		second.systems[s.column] += timing.Took
+	}
+}
+
+// Skipped records ticks that were dropped.
+func (m *Metrics) Skipped(ticks int) { m.skipped.Add(float64(ticks)) }
+
+// Count records one login, disconnect, panic or failure to encode.
+func (m *Metrics) Count(count mail.Count) {
+	m.counts[count.Counter].WithLabelValues(label(count.Label)).Inc()
+}
+
+// Checkpoint records one attempt to write a checkpoint.
+func (m *Metrics) Checkpoint(took time.Duration, err error) {
+	m.checkpoints.Observe(took.Seconds())
+	if err != nil {
+		m.checkpointErrors.Inc()
+	}
+}
+
+// label makes a game's name for something safe: Prometheus panics at invalid UTF-8.
+func label(name string) string { return strings.ToValidUTF8(name, "?") }
+
+// handler adds the metrics that are read from the running world, and serves them all.
+func (m *Metrics) handler(world World, traffic func() (received, sent uint64)) http.Handler {
+	add := promauto.With(m.registry)
+	gauge := func(name, help string, labels prometheus.Labels, read func() float64) {
+		add.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help, ConstLabels: labels}, read)
+	}
+	for state := ecs.Authenticating; state < ecs.Removed; state++ {
+		gauge("world_sessions", "Sessions in each state.", prometheus.Labels{"state": state.String()},
+			func() float64 { return float64(world.Snapshot().Sessions[state]) })
+	}
+	gauge("world_checkpoint_age_seconds", "Time since the last checkpoint was written.", nil,
+		func() float64 { return world.CheckpointAge().Seconds() })
+	gauge("world_healthy", "1 if /healthz passes.", nil, passes(world.Healthy))
+	gauge("world_ready", "1 if /readyz passes.", nil, passes(world.Ready))
+	add.NewCounterFunc(prometheus.CounterOpts{Name: "world_received_bytes_total", Help: "Bytes received over WebSocket."},
+		func() float64 { received, _ := traffic(); return float64(received) })
+	add.NewCounterFunc(prometheus.CounterOpts{Name: "world_sent_bytes_total", Help: "Bytes sent over WebSocket."},
+		func() float64 { _, sent := traffic(); return float64(sent) })
+	return promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{})
+}
+
+func passes(check func() error) func() float64 {
+	return func() float64 {
+		if check() != nil {
+			return 0
+		}
+		return 1
+	}
+}

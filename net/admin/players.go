@@ -1,0 +1,142 @@
+package admin
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/tickworld/tickworld/ecs"
+	"github.com/tickworld/tickworld/internal/mail"
+)
+
+const longestReason = 200 // characters
+
+// done is the answer to a change.
+type done struct {
+	OK     bool            `json:"ok"`
+	Result json.RawMessage `json:"result,omitempty"`
+}
+
+// account is what operators see of a player's record.
+type account struct {
+	ID        ecs.Entity      `json:"id"`
+	Name      string          `json:"name"`
+	Banned    bool            `json:"banned"`
+	BanReason string          `json:"banReason,omitempty"`
+	Subject   string          `json:"subject,omitempty"`
+	Save      json.RawMessage `json:"save"`                  // null before the player's first entry
+	Damaged   []byte          `json:"damagedSave,omitempty"` // in its place if it is not JSON
+}
+
+func (c *Config) create(ctx context.Context, call call) (any, error) {
+	var body struct{ Name, Password string }
+	if err := call.decode(&body); err != nil {
+		return nil, err
+	}
+	made, err := c.Checker.SignUp(ctx, body.Name, mail.Secret(body.Password))
+	return account{ID: made.ID, Name: made.Name}, err
+}
+
+func (c *Config) inspect(ctx context.Context, call call) (any, error) {
+	a := call.account
+	stored, err := c.Store.Peek(ctx, a.ID)
+	shown := account{ID: a.ID, Name: a.Name, Banned: a.Banned, BanReason: a.BanReason, Subject: a.Subject}
+	if json.Valid(stored.Save) && utf8.Valid(stored.Save) {
+		shown.Save = stored.Save
+	} else {
+		shown.Damaged = stored.Save
+	}
+	return shown, err
+}
+
+func (c *Config) kick(ctx context.Context, call call) (any, error) {
+	reason, err := call.reason()
+	if err != nil {
+		return nil, err
+	}
+	notice, err := c.Store.Kick(ctx, call.account.ID, reason)
+	return c.enforce(ctx, notice, err)
+}
+
+func (c *Config) ban(ctx context.Context, call call) (any, error) {
+	reason, err := call.reason()
+	if err != nil {
+		return nil, err
+	}
+	notice, err := c.Store.Ban(ctx, call.account.ID, reason)
+	return c.enforce(ctx, notice, err)
+}
+
+func (c *Config) unban(ctx context.Context, call call) (any, error) {
+	if _, err := call.reason(); err != nil {
+		return nil, err
+	}
+	return done{OK: true}, c.Store.Unban(ctx, call.account.ID)
+}
+
+func (c *Config) setPassword(ctx context.Context, call call) (any, error) {
+	var body struct{ Password string }
+	if err := call.decode(&body); err != nil {
+		return nil, err
+	}
+	hash, err := c.Checker.HashPassword(ctx, mail.Secret(body.Password))
+	if err != nil {
+		return nil, err
+	}
+	notice, err := c.Store.SetPassword(ctx, call.account.ID, hash)
+	return c.enforce(ctx, notice, err)
+}
+
+func (c *Config) delete(ctx context.Context, call call) (any, error) {
+	notice, err := c.Store.Delete(ctx, call.account.ID)
+	return c.enforce(ctx, notice, err)
+}
+
+// enforce takes what the store made of a change, and waits until it is in force here and in every other world.
+func (c *Config) enforce(ctx context.Context, notice mail.Notice, err error) (any, error) {
+	if err != nil {
+		return nil, err
+	}
+	if _, err = c.ask(ctx, mail.Request{Notice: &notice}); err == nil {
+		err = c.Store.AwaitDelivery(ctx, notice)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the change is stored, but %v", err)
+	}
+	return done{OK: true}, nil
+}
+
+// repair takes the save itself, or the whole answer of inspect with the save edited in place.
+func (c *Config) repair(ctx context.Context, call call) (any, error) {
+	var whole account
+	if json.Unmarshal(call.body, &whole) == nil && whole.Save != nil {
+		if whole.Damaged != nil && string(whole.Save) == "null" {
+			return nil, badRequest("put the mended save under \"save\"; to start the player afresh, send null alone")
+		}
+		call.body = whole.Save
+	}
+	if len(call.body) == 0 { // which the core would take for a blank save
+		return nil, badRequest("the body must be a save: the object that GET /players/{name} shows under \"save\"")
+	}
+	_, err := c.ask(ctx, mail.Request{Repair: &mail.Repair{Player: call.account.ID, Name: call.account.Name, Save: call.body}})
+	return done{OK: true}, err
+}
+
+func (c *Config) command(ctx context.Context, call call) (any, error) {
+	result, err := c.ask(ctx, mail.Request{Command: &mail.Command{Name: call.name, Args: call.body}})
+	return done{true, result}, err
+}
+
+func (call call) reason() (string, error) {
+	var body struct{ Reason string }
+	if err := call.decode(&body); err != nil {
+		return "", err
+	}
+	if utf8.RuneCountInString(body.Reason) > longestReason || strings.ContainsFunc(body.Reason, unicode.IsControl) {
+		return "", badRequest("a reason is one line of at most %d characters", longestReason)
+	}
+	return strings.TrimSpace(body.Reason), nil
+}

@@ -1,0 +1,158 @@
+package admin
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/tickworld/tickworld/internal/auth"
+	"github.com/tickworld/tickworld/internal/mail"
+	"github.com/tickworld/tickworld/internal/store"
+	"github.com/tickworld/tickworld/net/protocol"
+)
+
+const (
+	largestBody = 4 << 20 // bytes, with room for a large save
+	patience    = 10 * time.Second
+)
+
+// call is one request to a route that uses the store or the tick.
+type call struct {
+	name    string // from the path
+	body    []byte // valid JSON, or empty
+	account store.Account
+}
+
+type action func(context.Context, call) (answer any, err error)
+
+// refusal is an error that is the caller's to mend. Any other means that the store or the world is unavailable.
+type refusal struct {
+	status  int
+	message string
+}
+
+func (r refusal) Error() string { return r.message }
+
+func badRequest(format string, args ...any) error {
+	return refusal{http.StatusBadRequest, fmt.Sprintf(format, args...)}
+}
+
+// route reads a request, runs an action, logs it if it is a change, and answers.
+func (c *Config) route(success int, act action) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		// A caller who hangs up must not leave a ban stored but not in force.
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(r.Context()), patience)
+		defer cancel()
+		var answer any
+		body, err := readBody(w, r)
+		if err == nil {
+			answer, err = act(ctx, call{name: r.PathValue("name"), body: body})
+		}
+		status := success
+		if err != nil {
+			status, answer = statusOf(err), map[string]string{"error": err.Error()}
+		}
+		if r.Method != http.MethodGet {
+			c.Log.Info("admin request", "method", r.Method, "path", r.URL.Path, "status", status, "from", r.RemoteAddr)
+		}
+		reply(w, status, answer)
+	})
+}
+
+// accountRoute is a route about the account that its path names.
+func (c *Config) accountRoute(act action) http.Handler {
+	return c.route(http.StatusOK, func(ctx context.Context, call call) (answer any, err error) {
+		if call.account, err = c.Store.AccountByName(ctx, call.name); err != nil {
+			return nil, err
+		}
+		return act(ctx, call)
+	})
+}
+
+func readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
+	// PowerShell writes files with a byte order mark, and some in UTF-16.
+	body, err := io.ReadAll(transform.NewReader(http.MaxBytesReader(w, r.Body, largestBody), unicode.BOMOverride(transform.Nop)))
+	body = bytes.TrimSpace(body)
+	switch _, tooLarge := errors.AsType[*http.MaxBytesError](err); {
+	case tooLarge:
+		return nil, refusal{http.StatusRequestEntityTooLarge, fmt.Sprintf("a body has at most %d bytes", largestBody)}
+	case err != nil:
+		return nil, badRequest("cannot read the body: %v", err)
+	case !utf8.Valid(body):
+		return nil, badRequest("the body is not UTF-8")
+	case len(body) == 0:
+		return nil, nil
+	}
+	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(body, new(json.RawMessage))); ok {
+		return nil, badRequest("the body is not JSON: see byte %d", syntax.Offset)
+	}
+	return body, nil
+}
+
+// decode fills a struct of strings from the body, if there is one. A misspelt field is an error.
+func (call call) decode(into any) error {
+	if call.body == nil {
+		return nil
+	}
+	decoder := json.NewDecoder(bytes.NewReader(call.body))
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(into)
+	switch mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); {
+	case ok && mismatch.Field == "":
+		return badRequest("the body must be a JSON object")
+	case ok:
+		return badRequest("%s must be a string", strings.ToLower(mismatch.Field))
+	case err != nil:
+		return badRequest("the body has an %s", strings.TrimPrefix(err.Error(), "json: "))
+	}
+	return nil
+}
+
+// ask puts a request to the core and waits until it is done.
+func (c *Config) ask(ctx context.Context, request mail.Request) (json.RawMessage, error) {
+	answer, err := c.World.Ask(ctx, request)
+	if err != nil {
+		return nil, fmt.Errorf("the world has not confirmed it, and may yet apply it: %w", err)
+	}
+	if answer.Code != "" {
+		return nil, refusal{statusOfCode(answer.Code), answer.Message}
+	}
+	return answer.Result, nil
+}
+
+func statusOf(err error) int {
+	if r, ok := errors.AsType[refusal](err); ok {
+		return r.status
+	}
+	if r, ok := errors.AsType[*auth.Refusal](err); ok {
+		return statusOfCode(r.Code)
+	}
+	if errors.Is(err, store.ErrNoAccount) {
+		return http.StatusNotFound
+	}
+	return http.StatusServiceUnavailable
+}
+
+func statusOfCode(code protocol.Code) int {
+	switch code {
+	case protocol.NameTaken, protocol.AlreadyOnline:
+		return http.StatusConflict
+	case protocol.UnknownCommand:
+		return http.StatusNotFound
+	case protocol.Internal:
+		return http.StatusInternalServerError
+	case protocol.SaveUnavailable, protocol.InvalidState, protocol.RateLimited:
+		return http.StatusServiceUnavailable
+	}
+	return http.StatusBadRequest
+}

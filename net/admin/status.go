@@ -1,0 +1,88 @@
+package admin
+
+import (
+	"net/http"
+	"time"
+
+	"github.com/tickworld/tickworld/ecs"
+	"github.com/tickworld/tickworld/internal/mail"
+	"github.com/tickworld/tickworld/internal/names"
+	"github.com/tickworld/tickworld/net/protocol"
+)
+
+func (c *Config) status(w http.ResponseWriter, _ *http.Request) {
+	snapshot := c.World.Snapshot()
+	players := map[string]protocol.PlayerStatus{}
+	for _, player := range snapshot.Players {
+		if player.State != 0 {
+			players[player.Name] = player.Status(snapshot.Now)
+		}
+	}
+	status := "running"
+	if c.World.Healthy() != nil {
+		status = "stalled"
+	}
+	reply(w, http.StatusOK, struct {
+		Status  string                           `json:"status"`
+		Tick    uint64                           `json:"tick"`
+		Players map[string]protocol.PlayerStatus `json:"players"`
+	}{status, snapshot.Tick, players})
+}
+
+func (c *Config) playerStatus(w http.ResponseWriter, r *http.Request) {
+	snapshot, key := c.World.Snapshot(), names.Key(r.PathValue("name"))
+	var found mail.PlayerSnapshot // the zero value is a dead player
+	for _, player := range snapshot.Players {
+		// Ids only rise, so a new account wins over a deleted namesake that is still leaving.
+		if player.Player > found.Player && names.Key(player.Name) == key {
+			found = player
+		}
+	}
+	reply(w, http.StatusOK, found.Status(snapshot.Now))
+}
+
+// overview is all that the dashboard shows. Its form belongs to the dashboard, and may change with it.
+type overview struct {
+	World         string `json:"world"`
+	Tick          uint64 `json:"tick"`
+	Problem       string `json:"problem"`       // why the world is not ready
+	CheckpointAge int64  `json:"checkpointAge"` // milliseconds
+	Chart         chart  `json:"chart"`
+	Players       []row  `json:"players"`
+}
+
+type row struct {
+	ID       ecs.Entity        `json:"id"`
+	Name     string            `json:"name"`
+	Status   protocol.Liveness `json:"status"`
+	State    string            `json:"state"`
+	Duration *int64            `json:"duration"` // milliseconds
+	Address  string            `json:"address"`
+	Position *ecs.Position     `json:"position"`
+}
+
+func (c *Config) overview(w http.ResponseWriter, _ *http.Request) {
+	snapshot := c.World.Snapshot()
+	o := overview{
+		World:         c.Name,
+		Tick:          snapshot.Tick,
+		CheckpointAge: c.World.CheckpointAge().Milliseconds(),
+		Chart:         c.Metrics.recent.chart(time.Now().Unix(), c.Metrics.budget),
+		Players:       make([]row, 0, len(snapshot.Players)),
+	}
+	if err := c.World.Ready(); err != nil {
+		o.Problem = err.Error()
+	}
+	for _, player := range snapshot.Players {
+		if player.State == 0 {
+			continue
+		}
+		status := player.Status(snapshot.Now)
+		r := row{player.Player, player.Name, status.Status, player.State.String(), status.SessionDuration, player.Addr, nil}
+		if status.Player != nil {
+			r.Position = &status.Player.Position
+		}
+		o.Players = append(o.Players, r)
+	}
+	reply(w, http.StatusOK, o)
+}

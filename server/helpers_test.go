@@ -1,0 +1,177 @@
+package server_test
+
+import (
+	"context"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/tickworld/tickworld/game"
+	"github.com/tickworld/tickworld/internal/testkit"
+	"github.com/tickworld/tickworld/net/client"
+	"github.com/tickworld/tickworld/server"
+)
+
+// program is a game with its options, run inside the test's process.
+type program struct {
+	install func(*game.Game)
+	options []server.Option
+}
+
+func with(options ...server.Option) program { return program{options: options} }
+
+func (p program) run(ctx context.Context, stdout, stderr io.Writer, args []string) error {
+	if p.install == nil {
+		p.install = func(*game.Game) {}
+	}
+	return server.Run(ctx, args, stdout, stderr, p.install, p.options...)
+}
+
+// command runs a command that ends by itself, and returns what it printed.
+func (p program) command(t *testing.T, args ...string) (string, error) {
+	var out transcript
+	ctx, cancel := context.WithTimeout(t.Context(), testkit.Patience)
+	defer cancel()
+	err := p.run(ctx, &out, &out, args)
+	return out.String(), err
+}
+
+type running struct {
+	play, operate string // URLs with no final slash
+	log           transcript
+	stop          func() error
+}
+
+var banner = regexp.MustCompile(`Play at +(\S+)/\nOperate at +(\S+)/\n`)
+
+// try serves on free ports until the test ends, or returns why it could not.
+func (p program) try(t *testing.T, flags ...string) (*running, error) {
+	t.Helper()
+	args := append([]string{"serve", "--listen=127.0.0.1:0", "--admin-listen=127.0.0.1:0", "--data=" + t.TempDir()}, flags...)
+	ctx, cancel := context.WithCancel(context.Background())
+	var stdout transcript
+	r, ended := &running{}, make(chan error, 1)
+	go func() { ended <- p.run(ctx, &stdout, &r.log, args) }()
+	r.stop = sync.OnceValue(func() error { cancel(); return <-ended })
+	t.Cleanup(func() { r.stop() })
+	testkit.Eventually(t, "the server to start or fail", func() bool { return len(ended) > 0 || stdout.String() != "" })
+	urls := banner.FindStringSubmatch(stdout.String())
+	if urls == nil {
+		return nil, r.stop()
+	}
+	r.play, r.operate = urls[1], urls[2]
+	return r, nil
+}
+
+func (p program) serve(t *testing.T, flags ...string) *running {
+	t.Helper()
+	r, err := p.try(t, flags...)
+	must(t, err)
+	return r
+}
+
+// refuses expects a start to fail with one line that holds all of these words.
+func (p program) refuses(t *testing.T, flags []string, words ...string) string {
+	t.Helper()
+	r, err := p.try(t, flags...)
+	if err == nil {
+		r.stop()
+		t.Errorf("%q started, want a refusal that says %q", flags, words)
+		return ""
+	}
+	holds(t, err.Error(), words...)
+	if strings.Contains(err.Error(), "\n") {
+		t.Errorf("want one line, got %q", err)
+	}
+	return err.Error()
+}
+
+type transcript struct {
+	mu   sync.Mutex
+	text strings.Builder
+}
+
+func (w *transcript) Write(data []byte) (int, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.text.Write(data)
+}
+
+func (w *transcript) String() string {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.text.String()
+}
+
+func connect(t *testing.T, address string, options client.Options) (*client.Client, error) {
+	ctx, cancel := context.WithTimeout(t.Context(), testkit.Patience)
+	defer cancel()
+	options.Reconnect.Off = true
+	c, err := client.Connect(ctx, address, options)
+	if err == nil {
+		t.Cleanup(func() { c.Close() })
+	}
+	return c, err
+}
+
+func join(t *testing.T, address, name string) *client.Client {
+	t.Helper()
+	c, err := connect(t, address, client.Options{Name: name, Password: "long enough"})
+	must(t, err)
+	return c
+}
+
+// get expects a status, and returns the body and the headers. The header is names and values in turn.
+func get(t *testing.T, want int, url string, header ...string) (string, http.Header) {
+	t.Helper()
+	request, err := http.NewRequest(http.MethodGet, url, nil)
+	must(t, err)
+	request.Close = true
+	for i := 0; i < len(header); i += 2 {
+		request.Header.Set(header[i], header[i+1])
+	}
+	response, err := (&http.Client{Timeout: testkit.Patience}).Do(request)
+	must(t, err)
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	must(t, err)
+	if response.StatusCode != want {
+		t.Errorf("GET %s: status %d, want %d: %s", url, response.StatusCode, want, body)
+	}
+	return string(body), response.Header
+}
+
+func writeFile(t *testing.T, name, text string) string {
+	path := filepath.Join(t.TempDir(), name)
+	must(t, os.WriteFile(path, []byte(text), 0o600))
+	return path
+}
+
+func config(t *testing.T, text string) string { return "--config=" + writeFile(t, "world.toml", text) }
+
+func repoFile(t *testing.T, path string) string {
+	text, err := os.ReadFile(filepath.Join(testkit.Root(), path))
+	must(t, err)
+	return string(text)
+}
+
+func holds(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("want %q in %q", part, text)
+		}
+	}
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}

@@ -1,0 +1,94 @@
+package server
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"net/http"
+	"time"
+
+	"github.com/tickworld/tickworld/assets"
+	"github.com/tickworld/tickworld/internal/shell"
+	"github.com/tickworld/tickworld/internal/store"
+)
+
+const stockPolicy = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+
+// publicRoutes are the routes of the players' listener. None of them names a player.
+func publicRoutes(s *settings, ownClient fs.FS, sockets http.Handler, world *shell.World, saves *store.Store, log *slog.Logger) http.Handler {
+	routes := http.NewServeMux()
+	routes.Handle("GET /ws", sockets)
+	routes.Handle("GET /healthz", probe(world.Healthy))
+	routes.Handle("GET /readyz", probe(world.Ready))
+	routes.Handle("GET /worlds", forAnyOrigin(listWorlds(saves, s.World, log)))
+	routes.Handle("GET /info", forAnyOrigin(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		writeJSON(w, map[string]any{"auth": s.Auth, "signup": !s.NoSignup})
+	})))
+	routes.Handle("GET /sdk/", forAnyOrigin(http.StripPrefix("/sdk", serveFiles(assets.SDK))))
+	if ownClient != nil {
+		routes.Handle("GET /", serveFiles(ownClient))
+	} else {
+		routes.Handle("GET /", withHeader("Content-Security-Policy", stockPolicy, serveFiles(assets.Client)))
+	}
+	return routes
+}
+
+func probe(check func() error) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Cache-Control", "no-store")
+		if err := check(); err != nil {
+			http.Error(w, err.Error(), http.StatusServiceUnavailable)
+			return
+		}
+		fmt.Fprintln(w, "ok")
+	}
+}
+
+func listWorlds(saves *store.Store, current string, log *slog.Logger) http.HandlerFunc {
+	type listed struct {
+		store.LiveWorld
+		Current bool `json:"current"`
+	}
+	list := oncePerSecond(func() []listed {
+		ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
+		defer cancel()
+		live, err := saves.Worlds(ctx)
+		if err != nil {
+			log.Warn("cannot list the worlds", "error", err)
+			return nil
+		}
+		worlds := make([]listed, len(live))
+		for i, world := range live {
+			worlds[i] = listed{world, world.Name == current}
+		}
+		return worlds
+	})
+	return func(w http.ResponseWriter, _ *http.Request) {
+		worlds := list()
+		if worlds == nil {
+			http.Error(w, "the list of worlds is unavailable", http.StatusServiceUnavailable)
+			return
+		}
+		writeJSON(w, map[string]any{"worlds": worlds})
+	}
+}
+
+func writeJSON(w http.ResponseWriter, body any) {
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Cache-Control", "no-store")
+	json.NewEncoder(w).Encode(body)
+}
+
+// forAnyOrigin lets a game's page be hosted elsewhere. Whether it may then connect is up to --allowed-origins.
+func forAnyOrigin(next http.Handler) http.Handler {
+	return withHeader("Access-Control-Allow-Origin", "*", next)
+}
+
+func withHeader(name, value string, next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set(name, value)
+		next.ServeHTTP(w, r)
+	})
+}

@@ -1,0 +1,128 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"log/slog"
+	"time"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/tickworld/tickworld/internal/auth"
+	"github.com/tickworld/tickworld/internal/shell"
+	"github.com/tickworld/tickworld/internal/store"
+	"github.com/tickworld/tickworld/net/admin"
+	"github.com/tickworld/tickworld/net/ws"
+)
+
+type serveCommand struct {
+	Settings settings `embed:""`
+}
+
+func (*serveCommand) Help() string {
+	return `Each flag is also an environment variable (WORLD_TICK_RATE) and a key in the file of --config (tick_rate).
+A flag beats the environment, which beats the file. The file's [game] table holds the game's own settings.
+Keep secrets in the environment or the file, since other users of a machine can read a command line.
+
+SIGTERM or Ctrl-C saves everyone and exits, with status 0 only if all was saved.`
+}
+
+// Run checks all that it can before it touches the store, so that a start that fails changes nothing.
+func (c *serveCommand) Run(ctx context.Context, line *kong.Context, p *program) error {
+	s := &c.Settings
+	gameSettings, err := s.complete(line)
+	if err != nil {
+		return err
+	}
+	rules, err := p.build(gameSettings)
+	if err != nil {
+		return err
+	}
+	if p.client != nil {
+		if _, err := fs.Stat(p.client, "index.html"); err != nil {
+			return errors.New("the game's server.Client has no index.html at its root; for an embedded folder, use fs.Sub")
+		}
+	}
+
+	logWriter := shell.NewLogWriter(p.stderr)
+	defer logWriter.Close()
+	log := newLogger(logWriter, s.LogFormat, s.LogLevel)
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+
+	players, operators, err := s.listen(log)
+	if err != nil {
+		return err
+	}
+	defer players.Close()
+	defer operators.Close()
+	signIn, err := s.signIn(ctx, p.verifier, log)
+	if err != nil {
+		return err
+	}
+	saves, err := s.openStore(ctx)
+	if err != nil {
+		return err
+	}
+	defer closeOrAbandon(saves)
+
+	core := s.core()
+	checker, metrics := auth.New(ctx, signIn, saves), admin.NewMetrics(core.TickLength())
+	hub := ws.NewHub(ws.Config{
+		MaxConnections: s.MaxConnections, MaxPerAddress: s.MaxConnectionsPerIP, MessageRate: s.MessageRate,
+		HeartbeatTimeout: s.HeartbeatTimeout, TrustedProxies: s.TrustedProxies, AllowedOrigins: s.AllowedOrigins, Log: log,
+	})
+	world, err := shell.Start(ctx, shell.Config{
+		Game: rules, GameSettings: gameSettings, Settings: core, Name: s.World, Address: cmp.Or(s.Advertise, players.url),
+		SaveTimeout: s.SaveTimeout, ShutdownTimeout: s.ShutdownTimeout, Record: s.Record,
+		Store: saves, Checker: checker, Hub: hub, Monitor: metrics, Log: log,
+	})
+	if err != nil {
+		return err
+	}
+
+	// Both listeners answer until the world has stopped, so that /readyz can say that it is stopping.
+	defer players.serve(publicRoutes(s, p.client, hub, world, saves, log), log, stop)()
+	defer operators.serve(admin.Handler(admin.Config{
+		Name: s.World, Token: s.AdminToken, World: world, Store: saves, Checker: checker,
+		Metrics: metrics, Traffic: hub.Traffic, Log: log,
+	}), log, stop)()
+	fmt.Fprintf(p.stdout, "Play at    %s/\nOperate at %s/\n", players.url, operators.url)
+
+	err = world.Run(ctx)
+	if cause := context.Cause(ctx); errors.Is(cause, errListenerFailed) {
+		return errors.Join(cause, err)
+	}
+	return err
+}
+
+func (s *settings) openStore(ctx context.Context) (*store.Store, error) {
+	if s.Database != "" {
+		return store.OpenPostgres(ctx, s.Database)
+	}
+	return store.OpenSQLite(ctx, s.Data)
+}
+
+// closeOrAbandon keeps a write that hangs, on a dead disk or link, from keeping the process alive.
+func closeOrAbandon(saves *store.Store) {
+	closed := make(chan error, 1)
+	go func() { closed <- saves.Close() }()
+	select {
+	case <-closed:
+	case <-time.After(time.Second):
+	}
+}
+
+func newLogger(w io.Writer, format, levelName string) *slog.Logger {
+	var level slog.Level
+	level.UnmarshalText([]byte(levelName)) // one of the four, by now
+	options := &slog.HandlerOptions{Level: level}
+	if format == "json" {
+		return slog.New(slog.NewJSONHandler(w, options))
+	}
+	return slog.New(slog.NewTextHandler(w, options))
+}

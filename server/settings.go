@@ -1,0 +1,97 @@
+package server
+
+import (
+	"errors"
+	"net/netip"
+	"time"
+
+	"github.com/tickworld/tickworld/ecs"
+	"github.com/tickworld/tickworld/internal/mail"
+)
+
+// settings declares every setting of serve. Each field is a flag, an environment variable and
+// a key of the configuration file. The tags min, max, oneof and form are checked by parseSetting.
+// A secret's value is never printed.
+type settings struct {
+	Config string `placeholder:"FILE" help:"Read settings from this TOML file."`
+
+	Listen         string         `group:"Network" default:"127.0.0.1:7780" form:"address" help:"Address for players. Use :7780 to accept them from other machines."`
+	Advertise      string         `group:"Network" placeholder:"URL" form:"url" help:"Where players find this world's page, as /worlds lists it. By default, the listening address."`
+	TLSCert        string         `group:"Network" placeholder:"FILE" help:"Serve players over TLS with this PEM certificate chain. A renewed file is picked up."`
+	TLSKey         string         `group:"Network" placeholder:"FILE" help:"The certificate's PEM private key."`
+	AllowedOrigins []string       `group:"Network" placeholder:"ORIGIN,..." form:"origin" help:"Other sites whose pages may connect, such as https://game.example, or * for any."`
+	TrustedProxies []netip.Prefix `group:"Network" placeholder:"CIDR,..." help:"Proxies whose X-Forwarded-For header gives the client's address."`
+
+	Data        string        `group:"Saves" default:"data" help:"Folder of the SQLite file, world.db. One process at a time."`
+	Database    string        `group:"Saves" placeholder:"URL" form:"postgres" secret:"" help:"A postgres:// URL, to use in place of SQLite."`
+	World       string        `group:"Saves" default:"main" form:"name" help:"This world's name among those that share a database."`
+	SaveEvery   time.Duration `group:"Saves" default:"1s" min:"1ms" max:"1h" help:"Time between checkpoints, which is about what a crash loses."`
+	SaveTimeout time.Duration `group:"Saves" default:"10s" min:"100ms" max:"1h" help:"How long a checkpoint may go on failing before the world pauses."`
+
+	Auth           string   `group:"Sign-in" default:"password" oneof:"password open jwt" help:"How players sign in: password, jwt, or open (a name alone, for development)."`
+	NoSignup       bool     `group:"Sign-in" help:"Refuse unknown names. Otherwise the first login creates the account."`
+	DuplicateLogin string   `group:"Sign-in" default:"takeover" oneof:"takeover reject" help:"What a second login for a connected player does: takeover or reject."`
+	JWTSecret      string   `group:"Sign-in" placeholder:"SECRET" secret:"" help:"The secret that signs tokens, at least 32 bytes."`
+	JWKSURL        string   `group:"Sign-in" name:"jwt-jwks-url" placeholder:"URL" form:"url" help:"Where the issuer publishes its public keys, in place of a secret."`
+	JWTIssuer      string   `group:"Sign-in" placeholder:"ISSUER" help:"The iss claim that a token must have."`
+	JWTAudience    string   `group:"Sign-in" placeholder:"AUDIENCE" help:"The aud claim that a token must have."`
+	JWTNameClaim   string   `group:"Sign-in" default:"name" help:"The claim that names a new account."`
+	JWTAlgorithms  []string `group:"Sign-in" placeholder:"NAME,..." help:"The signing algorithms to accept, such as RS256. By default, all that suit the kind of key."`
+
+	TickRate    int          `group:"World" default:"20" min:"1" max:"1000" help:"Ticks a second."`
+	Speed       int64        `group:"World" default:"5000" min:"0" max:"1000000000000" help:"Walking speed, in millimetres a second."`
+	ViewRadius  int64        `group:"World" default:"100000" min:"0" max:"1000000000000" help:"How far a player sees, in millimetres. 0 is no limit."`
+	MaxVisible  int          `group:"World" default:"500" min:"0" max:"1000000" help:"The most entities in one view; nearer ones are preferred. 0 is no limit."`
+	Spawn       ecs.Position `group:"World" default:"0,0,0" help:"Where new players start: x,y,z in millimetres, each up to 128 bits."`
+	SpawnSpread int64        `group:"World" default:"20000" min:"0" max:"1000000000000" help:"Side of the square, centred on the spawn point, in which they start."`
+
+	LoginTimeout     time.Duration `group:"Sessions" default:"10s" min:"100ms" max:"1h" help:"Time for a new connection to get into the world."`
+	HeartbeatTimeout time.Duration `group:"Sessions" default:"15s" min:"100ms" max:"24h" help:"Silence that ends a connection. The server pings at a third of it."`
+	StaleAfter       time.Duration `group:"Sessions" default:"30s" min:"1ms" max:"24h" help:"Time with no message after which a connected player is reported stale."`
+	Grace            time.Duration `group:"Sessions" default:"60s" min:"0s" max:"24h" help:"How long the session of a lost player waits for its return. 0s ends it at once."`
+
+	MaxConnections      int `group:"Limits (0 is no limit)" default:"10000" min:"0" max:"10000000" help:"WebSocket connections in all."`
+	MaxConnectionsPerIP int `group:"Limits (0 is no limit)" default:"100" min:"0" max:"10000000" help:"WebSocket connections from one address."`
+	LoginRate           int `group:"Limits (0 is no limit)" default:"60" min:"0" max:"1000000" help:"Logins, attaches and failed resumes a minute from one address."`
+	MessageRate         int `group:"Limits (0 is no limit)" default:"120" min:"0" max:"1000000" help:"Frames a second from one connection, in bursts of up to five seconds' worth."`
+
+	AdminListen     string        `group:"Operation" default:"127.0.0.1:7781" form:"address" help:"Address for the dashboard, metrics and admin routes."`
+	AdminToken      string        `group:"Operation" placeholder:"TOKEN" form:"token" secret:"" help:"Bearer token for the admin routes. Required if they listen beyond loopback."`
+	ShutdownTimeout time.Duration `group:"Operation" default:"10s" min:"100ms" max:"1h" help:"Time to save everyone after SIGTERM or Ctrl-C. Past it, the exit is non-zero."`
+	Record          string        `group:"Operation" placeholder:"FILE" help:"Record the run, for the replay command."`
+	LogFormat       string        `group:"Operation" default:"text" oneof:"text json" help:"text or json, to standard error."`
+	LogLevel        string        `group:"Operation" default:"info" oneof:"debug info warn error" help:"debug, info, warn or error."`
+}
+
+// checkTogether finds the mistakes that lie between settings.
+func (s *settings) checkTogether() error {
+	switch {
+	case (s.TLSCert == "") != (s.TLSKey == ""):
+		return errors.New("--tls-cert and --tls-key go together: give both or neither")
+	case s.HeartbeatTimeout < 3*time.Second/time.Duration(s.TickRate):
+		return errors.New("--heartbeat-timeout is less than three ticks at this --tick-rate, too short for a ping and its answer")
+	case s.LoginTimeout < 4*time.Second/time.Duration(s.TickRate):
+		return errors.New("--login-timeout is less than four ticks at this --tick-rate, too short for any login")
+	}
+	return nil
+}
+
+// core returns the settings that bear on the simulation.
+func (s *settings) core() mail.Settings {
+	return mail.Settings{
+		TickRate:         s.TickRate,
+		RejectDuplicates: s.DuplicateLogin == "reject",
+		LoginTimeout:     s.LoginTimeout,
+		HeartbeatTimeout: s.HeartbeatTimeout,
+		StaleAfter:       s.StaleAfter,
+		Grace:            s.Grace,
+		SaveEvery:        s.SaveEvery,
+		ViewRadius:       s.ViewRadius,
+		MaxVisible:       s.MaxVisible,
+		Spawn:            s.Spawn,
+		SpawnSpread:      s.SpawnSpread,
+		Speed:            s.Speed,
+		LoginRate:        s.LoginRate,
+		MessageRate:      s.MessageRate,
+	}
+}

@@ -1,0 +1,69 @@
+package server
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+
+	"github.com/tickworld/tickworld/internal/auth"
+)
+
+// SignIn lets players in with tokens from the game's own platform. A client sends its token as
+// the jwt field of a login, though it need not be a JWT. The default of --auth becomes jwt, and
+// the verifier takes the place of the other JWT settings.
+func SignIn(verifier Verifier) Option {
+	return Option{func(p *program) {
+		p.verifier = verifier
+		Default("auth", "jwt").apply(p)
+	}}
+}
+
+// Verifier checks a token that another service issued.
+type Verifier interface {
+	// Verify says whose token it is. It is called from many goroutines, never from the tick,
+	// and must return when ctx ends. An error refuses the login, and only the log sees its text.
+	Verify(ctx context.Context, token string) (Claims, error)
+}
+
+// Claims are what a token says of its bearer.
+type Claims struct {
+	Subject string // keys the account for good: 1 to 255 bytes of text
+	Name    string // names the account when it is created, and is ignored afterwards
+}
+
+// ErrUnavailable is for a [Verifier] to wrap when it cannot decide, as when its service is down.
+// The client is then told to try again, not that its token is bad.
+var ErrUnavailable = auth.ErrUnavailable
+
+type gameVerifier struct{ Verifier }
+
+func (v gameVerifier) Verify(ctx context.Context, token string) (auth.Claims, error) {
+	claims, err := v.Verifier.Verify(ctx, token)
+	return auth.Claims(claims), err
+}
+
+// signIn returns how credentials are to be checked. Keys from a JWKS URL stay fresh until ctx ends.
+func (s *settings) signIn(ctx context.Context, own Verifier, log *slog.Logger) (config auth.Config, err error) {
+	config = auth.Config{Mode: auth.Mode(s.Auth), NoSignup: s.NoSignup, LoginTimeout: s.LoginTimeout, Log: log}
+	hasKeys := s.JWTSecret != "" || s.JWKSURL != ""
+	switch {
+	case config.Mode != auth.JWT:
+		if hasKeys {
+			log.Warn("the JWT settings have no effect without --auth=jwt")
+		}
+	case own != nil:
+		if hasKeys {
+			log.Warn("the JWT settings have no effect, as this game has its own sign-in")
+		}
+		config.Verifier = gameVerifier{own}
+	default:
+		config.Verifier, err = auth.NewJWT(ctx, auth.JWTConfig{
+			Secret: s.JWTSecret, JWKSURL: s.JWKSURL, Issuer: s.JWTIssuer, Audience: s.JWTAudience,
+			NameClaim: s.JWTNameClaim, Algorithms: s.JWTAlgorithms, Log: log,
+		})
+		if err != nil {
+			err = fmt.Errorf("--auth=jwt: %w (see the --jwt-* settings)", err)
+		}
+	}
+	return config, err
+}
