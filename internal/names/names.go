@@ -38,8 +38,8 @@ func Clean(typed string) (string, error) {
 	if utf8.RuneCountInString(name) > longest {
 		return "", errTooLong
 	}
-	if strings.Trim(name, ".") == "" {
-		return "", errors.New("a name cannot be only dots") // no URL could name it
+	if strings.Trim(name, "./") == "" {
+		return "", errors.New("a name cannot be only dots and slashes") // no URL could name it
 	}
 	if strayMarks(name) {
 		return "", errors.New("a name cannot start with an accent or pile them up")
