@@ -20,6 +20,7 @@ import { Mirror } from './mirror.js';
  * @typedef {{resolve: (value: T) => void, reject: (error: WorldError) => void}} Waiter
  */
 
+const mostEvictions = 5;
 const voidsToken = new Set(['logout', 'kicked', 'save_and_disconnect', 'invalid_token', 'banned']);
 
 /** Gets a client in and keeps it there, over as many links as that takes. */
@@ -51,7 +52,7 @@ export class Connection {
   #instead;
   /** The server has let this link in, and the view that follows is not yet here. */
   #awaitingView = false;
-  /** Resumes in a row that took the player from another client with the same token. */
+  /** Resumes in a row that took the session from a connection other than our last. */
   #evictions = 0;
   /** @type {Waiter<Session> | undefined} */
   #entering;
@@ -122,7 +123,7 @@ export class Connection {
       case 'welcome':
         this.#keepToken(message.token);
         this.#hello = { type: 'resume', token: message.token };
-        this.#evictions = !this.#entering && this.input.isForeign(message.lastSeq) ? this.#evictions + 1 : 0;
+        this.#evictions = message.resumed && !this.input.wasOnLastLink(message.lastSeq) ? this.#evictions + 1 : 0;
         return this.#admit(message);
       case 'attached':
         if (this.#enterInstead(message)) return;
@@ -217,7 +218,7 @@ export class Connection {
   #retry(cause, retryAfter = 0) {
     if ([...this.#leaving.values()].some((request) => request.ownBye)) return this.close(new WorldError('logout', cause.message));
     // Two clients with one token would take turns for ever if neither heard that it was replaced.
-    if (this.#evictions >= 2) return this.close(new WorldError('replaced', 'another client keeps resuming this player'));
+    if (this.#evictions >= mostEvictions) return this.close(new WorldError('replaced', 'another client keeps resuming this player'));
     for (const request of this.#leaving.values()) request.reject(cause);
     this.#leaving.clear();
     this.#hangUp();

@@ -13,9 +13,8 @@ const lostReplies = {
 /** Numbers and sends moves and commands, and sees that every command is settled once. */
 export class Input {
   // Clients that share a token share a session. A random start tells our numbers from theirs.
-  #firstSeq = 1 + Math.floor(Math.random() * 2 ** 26);
-  #nextSeq = this.#firstSeq;
-  #firstSeqOfLink = this.#firstSeq;
+  #nextSeq = 1 + Math.floor(Math.random() * 2 ** 26);
+  #firstSeqOfLink = this.#nextSeq;
   /** @type {Map<number, (reply: Reply) => void>} */
   #pending = new Map();
   /** @type {Link | undefined} */
@@ -34,9 +33,7 @@ export class Input {
    * @param {{type: string, tickRate: number, resumed?: boolean, lastSeq?: number}} admission
    */
   open(link, { type, tickRate, resumed, lastSeq = 0 }) {
-    // lastSeq speaks of the session's previous connection. That need not be the one that carried our
-    // commands: it may be another client's, or a try of ours whose welcome was lost.
-    const trusted = resumed && lastSeq >= this.#firstSeqOfLink && lastSeq < this.#nextSeq;
+    const trusted = resumed && this.wasOnLastLink(lastSeq);
     this.#settleAll((seq) => (!trusted ? 'unknown' : seq <= lastSeq ? 'handled' : 'not_handled'));
     this.#link = link;
     this.#firstSeqOfLink = this.#nextSeq;
@@ -60,9 +57,13 @@ export class Input {
     this.#dir = [0, 0, 0];
   }
 
-  /** @param {number} seq */
-  isForeign(seq) {
-    return seq !== 0 && (seq < this.#firstSeq || seq >= this.#nextSeq);
+  /**
+   * A welcome's lastSeq speaks of the session's previous connection. That need not be the one that
+   * carried our commands: it may be another client's, or a try of ours whose welcome was lost.
+   * @param {number} seq
+   */
+  wasOnLastLink(seq) {
+    return seq >= this.#firstSeqOfLink && seq < this.#nextSeq;
   }
 
   /** @param {number[]} dir */

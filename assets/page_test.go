@@ -1,0 +1,18 @@
+package assets_test
+
+import (
+	"testing"
+
+	"github.com/tickworld/tickworld/internal/testkit"
+)
+
+func TestThePageInChromium(t *testing.T) {
+	t.Parallel()
+	server := testkit.Start(t, "--auth=password", "--spawn="+far+",-"+far+",0", "--spawn-spread=0")
+	open := testkit.Start(t, "--spawn-spread=0")
+	testkit.RunBrowser(t, testkit.Script{
+		File:    "test/page.test.js",
+		Env:     map[string]string{"PAGE": "http://" + server.Addr, "ADMIN": "http://" + server.AdminAddr, "OPEN_PAGE": "http://" + open.Addr},
+		Actions: map[string]func(){"stop": func() { server.Stop() }, "start": func() { server.Start() }},
+	})
+}

@@ -1,0 +1,150 @@
+import assert from 'node:assert/strict';
+import test from 'node:test';
+import { ask, eventually, openPage } from '../../internal/testkit/browser.js';
+
+const { PAGE, ADMIN, OPEN_PAGE } = process.env;
+const password = 'correct horse';
+const pixelsPerMetre = 25;
+
+const shows = (page, selector, text) => page.locator(selector).filter({ hasText: text, visible: true }).first().waitFor();
+const online = (page) => shows(page, '#status', 'Online');
+const post = (path, body) => fetch(ADMIN + path, { method: 'POST', body: JSON.stringify(body) });
+const placeOf = async (name) => (await (await fetch(`${ADMIN}/status/${encodeURIComponent(name)}`)).json()).player.position.map(BigInt);
+
+async function logIn(page, name, typed = password) {
+  await page.getByLabel('Name').fill(name);
+  await page.getByLabel('Password').fill(typed);
+  await page.getByRole('button', { name: 'Play', exact: true }).click();
+}
+
+async function join(t, name, options) {
+  const page = await openPage(t, PAGE, options);
+  await logIn(page, name);
+  await online(page);
+  return page;
+}
+
+// The reply to a command shows that the server has handled the moves before it.
+async function say(page, text) {
+  await page.keyboard.press('Enter');
+  await page.keyboard.insertText(text);
+  await page.keyboard.press('Enter');
+  await shows(page, '#chat-log .said', text);
+}
+
+test('two tabs walk, chat and trade at 2^100, and outlast a restart and a reload', async (t) => {
+  const name = '<img src=x>';
+  const viewport = { width: 900, height: 600 };
+  const [alice, bob] = [await join(t, 'Alice', { viewport }), await join(t, name, { viewport })];
+  await shows(alice, '#nearby li', `${name}0 m`);
+
+  await alice.keyboard.down('d');
+  await shows(bob, '#nearby li', /Alice[1-9]/);
+  await alice.keyboard.up('d');
+  const markup = '<b>wasd</b> & <img src=x>';
+  await say(alice, markup);
+  await shows(bob, '#chat-log .said', `Alice${markup}`);
+  await post('/commands/announce', { text: markup });
+  await shows(bob, '#announcement', markup);
+  assert.equal(await bob.locator('#hud :is(b, img)').count(), 0);
+
+  // She is drawn where the server has her: the pixels there are not grass, and a click there picks her.
+  const [place, [bobX]] = [await placeOf('Alice'), await placeOf(name)];
+  const position = { x: viewport.width / 2 + (Number(place[0] - bobX) / 1000) * pixelsPerMetre, y: viewport.height / 2 + 8 };
+  await bob.setViewportSize({ ...viewport, width: Math.max(viewport.width, 2 * Math.ceil(position.x - viewport.width / 2) + 100) });
+  position.x += (bob.viewportSize().width - viewport.width) / 2;
+  const pixel = () => bob.evaluate(({ x, y }) => document.getElementById('world').getContext('2d').getImageData(x, y, 1, 1).data.join(), position);
+  await eventually('Alice to be drawn', async () => Math.max(...(await pixel()).split(',', 3)) > 225);
+  await bob.mouse.click(position.x, position.y);
+  await shows(bob, '#give', 'Give to Alice');
+  await bob.getByLabel('Coins').fill('500');
+  await bob.keyboard.press('Enter');
+  await shows(bob, '#give-problem', /\w/);
+  await bob.getByLabel('Coins').fill('30');
+  await bob.keyboard.press('Enter');
+  await shows(bob, '#coins', /^70$/);
+  await shows(alice, '#chat-log', 'You received 30 coins.');
+
+  await ask('stop');
+  await Promise.all([alice, bob].map((page) => shows(page, '#status', 'Reconnecting')));
+  await ask('start');
+  await Promise.all([alice, bob].map(online));
+  await alice.reload();
+  await online(alice);
+  await shows(alice, '#coins', /^130$/);
+  await shows(alice, '#nearby li', name);
+  assert.deepEqual(await placeOf('Alice'), place);
+
+  await alice.getByRole('button', { name: 'Log out' }).click();
+  await shows(alice, '#login', 'Play');
+  await shows(bob, '#nearby', 'Nobody else');
+  await alice.reload();
+  await shows(alice, '#login', 'Play');
+});
+
+test('refusals are explained, and a replaced tab waits for a click', async (t) => {
+  const [first, second] = [await join(t, 'Carol'), await openPage(t, PAGE)];
+  for (const [name, typed, why] of [['', password, 'Type a name'], ['Carol', 'short', 'at least 8'], ['Carol', 'wrong horse', 'do not match']]) {
+    await logIn(second, name, typed);
+    await shows(second, '#refusal', why);
+  }
+  await logIn(second, 'Carol');
+  await shows(first, '#ended', 'playing somewhere else');
+  assert.equal(await first.locator('#status').getAttribute('data-state'), 'closed');
+  await online(second);
+  await first.getByRole('button', { name: 'Play here' }).click();
+  await online(first);
+  await shows(second, '#ended', 'playing somewhere else');
+
+  await post('/players/Carol/ban', { reason: 'Too <i>loud</i>' });
+  await shows(first, '#ended', 'Too <i>loud</i>');
+  await first.getByRole('button', { name: 'Join again' }).click();
+  await shows(first, '#refusal', /banned|loud/i);
+});
+
+test('on a phone, a drag walks and a tap gives', async (t) => {
+  const phone = await join(t, 'Dave', { viewport: { width: 390, height: 700 }, hasTouch: true, isMobile: true });
+  await join(t, 'Erin', { viewport: { width: 400, height: 600 } });
+  await shows(phone, '#nearby li', 'Erin');
+  await phone.touchscreen.tap(195, 350);
+  await shows(phone, '#give', 'Give to Erin');
+  await phone.getByRole('button', { name: 'Give', exact: true }).tap();
+  await shows(phone, '#coins', /^95$/);
+
+  const [x, y] = await placeOf('Dave');
+  const screen = await phone.context().newCDPSession(phone);
+  const touch = (type, ...touchPoints) => screen.send('Input.dispatchTouchEvent', { type, touchPoints });
+  await touch('touchStart', { x: 100, y: 400 });
+  await touch('touchMove', { x: 100, y: 300 });
+  await eventually('Dave to walk up', async () => (await placeOf('Dave'))[1] < y - 1000n);
+  await touch('touchEnd');
+  await say(phone, 'stopped');
+  const stop = await placeOf('Dave');
+  await phone.getByRole('button', { name: 'Erin' }).tap();
+  await phone.getByRole('button', { name: 'Give', exact: true }).tap();
+  await shows(phone, '#coins', /^90$/);
+  assert.deepEqual([await placeOf('Dave'), stop[0]], [stop, x]);
+});
+
+test('the form offers the other worlds, and asks for what each one needs', async (t) => {
+  const page = await openPage(t, PAGE);
+  await shows(page, '#login-hint', 'first login');
+  assert.equal(await page.locator('#worlds').isVisible(), false);
+  const worlds = [
+    { name: 'east', address: PAGE, players: 3, current: true },
+    { name: '<b>west</b>', address: OPEN_PAGE, players: 1 },
+    { name: 'not a page', address: 'javascript:void 0', players: 0 },
+  ];
+  await page.route(`${PAGE}/worlds`, (route) => route.fulfill({ json: { worlds } }));
+  await page.route(`${PAGE}/info`, (route) => route.fulfill({ json: { auth: 'jwt', signup: true } }));
+  await page.reload();
+  await shows(page, '#worlds [aria-current]', 'east3 players');
+  assert.deepEqual(await page.locator('#login label:visible').allInnerTexts(), ['Sign-in token']);
+  assert.deepEqual(await page.getByRole('link').allTextContents(), ['<b>west</b>1 player']);
+
+  await page.getByRole('link').click();
+  await page.getByLabel('Name').fill('Frank');
+  assert.deepEqual([page.url(), await page.locator('#login label:visible').allInnerTexts()], [`${OPEN_PAGE}/`, ['Name']]);
+  await page.keyboard.press('Enter');
+  await online(page);
+});

@@ -1,0 +1,195 @@
+// What depends on clocks, or on a server's rare answers, runs here with both under the test's control.
+import assert from 'node:assert/strict';
+import test from 'node:test';
+import { Client } from '../sdk/tickworld.js';
+
+const rules = { tickRate: 20, heartbeatTimeout: 15_000, staleAfter: 30_000 };
+
+function setUp(t) {
+  t.mock.timers.enable({ apis: ['setTimeout', 'setInterval'] });
+  let now = 0;
+  t.mock.method(performance, 'now', () => now);
+  const sockets = [];
+  class Socket {
+    readyState = 1;
+    sent = [];
+    constructor() { sockets.push(this); }
+    send(text) { this.sent.push(JSON.parse(text)); }
+    close() { this.readyState = 3; }
+    hear(message) { this.onmessage({ data: JSON.stringify(message) }); }
+    count(type) { return this.sent.filter((message) => message.type === type).length; }
+  }
+  const client = new Client({ url: 'ws://127.0.0.1:1/ws', WebSocket: Socket });
+  const states = [];
+  client.on('state', (change) => states.push(change));
+  t.after(() => client.close());
+
+  const welcome = (fields) => {
+    sockets.at(-1).onopen();
+    sockets.at(-1).hear({ type: 'welcome', id: 1, token: 'token', lastSeq: 0, ...rules, ...fields });
+    sockets.at(-1).hear({ type: 'update', tick: 100, reset: true, spawn: [{ id: 1, position: ['0', '0', '0'] }] });
+  };
+  client.login({ name: 'Alice' });
+  welcome();
+  const skip = (ms) => (now += ms); // time passes and no timer fires
+  const pass = (ms) => {
+    for (let left = ms; left > 0; left -= 50) {
+      skip(Math.min(left, 50));
+      t.mock.timers.tick(Math.min(left, 50));
+    }
+  };
+  return { client, sockets, states, welcome, skip, pass, drop: (code = 1006) => sockets.at(-1).onclose({ code }) };
+}
+
+test('retries wait 1 s, doubling to 30 s, give or take a quarter, and stop after 20', (t) => {
+  const { client, sockets, states, pass, drop } = setUp(t);
+  const ratios = [];
+  for (let tries = 0; tries < 20; tries++) {
+    drop();
+    const { retryIn } = states.at(-1);
+    ratios.push(retryIn / Math.min(1000 * 2 ** tries, 30_000));
+    pass(retryIn - 2);
+    assert.equal(sockets.length, tries + 1);
+    pass(4);
+    assert.equal(sockets.length, tries + 2);
+  }
+  assert.ok(ratios.every((ratio) => ratio >= 0.75 && ratio <= 1.25) && new Set(ratios).size > 1, String(ratios));
+  drop();
+  assert.deepEqual([client.state, states.at(-1).cause.code, client.token], ['closed', 'unreachable', 'token']);
+});
+
+test('the return of the network or the tab cuts a wait short, but not a retryAfter', (t) => {
+  const [window, document] = [new EventTarget(), new EventTarget()];
+  Object.assign(globalThis, { document, addEventListener: window.addEventListener.bind(window) });
+  t.after(() => delete globalThis.document && delete globalThis.addEventListener);
+  const { sockets, pass, drop } = setUp(t);
+  drop();
+  window.dispatchEvent(new Event('online'));
+  pass(2);
+  assert.equal(sockets.length, 2);
+  drop();
+  document.dispatchEvent(new Event('visibilitychange'));
+  pass(2);
+  assert.equal(sockets.length, 3);
+
+  for (const code of ['rate_limited', 'already_online', 'save_unavailable']) {
+    const before = sockets.length;
+    sockets.at(-1).hear({ type: 'error', code, retryAfter: 5000 });
+    window.dispatchEvent(new Event('online'));
+    pass(4990);
+    assert.equal(sockets.length, before);
+    pass(20);
+    assert.equal(sockets.length, before + 1);
+  }
+});
+
+test('silence is a dead link within the heartbeat timeout', (t) => {
+  const { client, pass } = setUp(t);
+  pass(8000);
+  assert.equal(client.state, 'online');
+  pass(4100);
+  assert.equal(client.state, 'reconnecting');
+});
+
+test('a timer that fires late is no dead link, and pings go on without timers', (t) => {
+  const { client, sockets, skip, pass } = setUp(t);
+  skip(60_000);
+  pass(3000);
+  assert.equal(client.state, 'online');
+  skip(5000);
+  sockets[0].hear({ type: 'update', tick: 101 });
+  assert.equal(sockets[0].count('ping'), 2);
+});
+
+test('a close code alone says that the client was replaced', (t) => {
+  const { states, sockets, pass, drop } = setUp(t);
+  drop(4001);
+  pass(60_000);
+  assert.deepEqual([states.at(-1).cause.code, sockets.length], ['replaced', 1]);
+});
+
+test('a command does not wait out a long outage', async (t) => {
+  const { client, pass, drop } = setUp(t);
+  const reply = client.command('say');
+  drop();
+  pass(60_000);
+  assert.equal((await reply).outcome, 'unknown');
+  assert.equal(client.state, 'reconnecting');
+});
+
+test('a refused logout leaves the client online, and a lost one does not bring it back', async (t) => {
+  const { client, sockets, drop } = setUp(t);
+  const refused = client.logout();
+  sockets[0].hear({ type: 'error', code: 'held', seq: sockets[0].sent.at(-1).seq });
+  await assert.rejects(refused, { code: 'held' });
+  assert.equal(client.state, 'online');
+  const lost = client.logout();
+  drop();
+  assert.deepEqual([await lost, client.state, client.token], [false, 'closed', undefined]);
+});
+
+test('moves are sent once a tick, the last one wins, and a command does not overtake it', (t) => {
+  const { client, sockets, pass } = setUp(t);
+  for (let ms = 1; ms <= 1000; ms++) {
+    client.move(1, ms);
+    pass(1);
+  }
+  assert.equal(sockets[0].count('move'), 21);
+  client.move(0, -1);
+  client.command('jump');
+  assert.deepEqual(sockets[0].sent.slice(-2).map(({ dir, name }) => dir ?? name), [[0, -1, 0], 'jump']);
+  assert.throws(() => client.move(NaN, 0), /finite/);
+});
+
+test('interpolation is smooth through jitter, starts from rest, and does not smooth a teleport', (t) => {
+  const { client, sockets, skip } = setUp(t);
+  const arrive = (tick, x, teleport) => sockets[0].hear({ type: 'update', tick, change: [{ id: 1, position: [`${x}`, '0', '0'], teleport }] });
+  const arrivals = new Map([[1000, [120, 250]], [1080, [121, 500]], [1100, [122, 750]]]);
+  for (let now = 10; now <= 1300; now += 10) {
+    skip(10);
+    if (arrivals.has(now)) arrive(...arrivals.get(now));
+    const expected = Math.min(750, Math.max(0, (now - 1050) * 5));
+    const drawn = Number(client.interpolate(client.me).x);
+    assert.ok(Math.abs(drawn - expected) < 5, `at ${now} ms: ${drawn}, not ${expected}`);
+  }
+  arrive(126, 2n ** 100n, true);
+  assert.equal(client.interpolate(client.me).x, 2n ** 100n);
+});
+
+test('callbacks follow the order of an update, and a reset forgets everything', (t) => {
+  const { client, sockets } = setUp(t);
+  const seen = [];
+  client.on('resource', (name, value) => seen.push(`${name} ${value}`));
+  client.on('spawn', ({ id }) => seen.push(`spawn ${id}`));
+  client.on('change', ({ components }, { removed }) => seen.push(`has ${Object.keys(components)}, lost ${removed}`));
+  client.on('despawn', ({ id }, reason) => seen.push(`despawn ${id} ${reason}`));
+  const stop = client.onEvent('said', ({ from }) => seen.push(`${client.entities.get(from).name} said`));
+  const events = [{ name: 'said', data: { from: 2 } }, { name: 'other' }];
+  sockets[0].hear({
+    type: 'update', tick: 101, resources: { hour: 7 }, events, despawn: [{ id: 2, reason: 'logout' }],
+    spawn: [{ id: 2, name: 'Bob', position: ['0', '0', '0'], components: { stun: {} } }],
+    change: [{ id: 2, components: { hat: {} }, removed: ['stun'] }],
+  });
+  assert.deepEqual(client.resources, { hour: 7 });
+  stop();
+  sockets[0].hear({ type: 'update', tick: 102, reset: true, events });
+  assert.deepEqual(seen, ['hour 7', 'spawn 2', 'has hat, lost stun', 'Bob said', 'despawn 2 logout', 'despawn 1 reset']);
+  assert.deepEqual([client.resources, client.entities.size, client.state], [{}, 0, 'online']);
+});
+
+test('an update that cannot be applied makes the client start afresh', (t) => {
+  const { sockets, states, welcome, pass } = setUp(t);
+  sockets[0].onmessage({ data: new Uint8Array([101, 0, 2, 1]).buffer });
+  assert.equal(states.at(-1).cause.code, 'bad_update');
+  pass(1300);
+  welcome({ resumed: true });
+  assert.deepEqual([sockets[1].sent[0], states.at(-1).state], [{ type: 'resume', token: 'token' }, 'online']);
+});
+
+test('mistakes explain themselves', () => {
+  const url = 'ws://127.0.0.1:1/ws';
+  assert.throws(() => new Client(), /url option/);
+  assert.throws(() => new Client({ url, codec: 'xml' }), /binary or json/);
+  assert.throws(() => new Client({ url, WebSocket: null }), /--experimental-websocket/);
+  assert.throws(() => new Client({ url }).on('said', () => {}), /onEvent/);
+});
