@@ -27,21 +27,14 @@ func Job[In, Out any](
 	done func(t *Tick, input In, result Out, err error),
 	options ...JobOption,
 ) {
-	job := &sim.Job{Label: "job/" + name, Timeout: 10 * time.Second}
-	job.Work = func(ctx context.Context, text []byte) ([]byte, error) {
-		result, err := work(ctx, mustDecode[In](text))
-		if err != nil {
-			return nil, err
-		}
-		return json.Marshal(&result)
-	}
+	job := &sim.Job{Name: name, Label: "job/" + name, Timeout: 10 * time.Second, Work: sim.JobWork(work)}
 	job.Done = func(t *sim.Tick, input, result []byte, err error) {
 		done((*Tick)(t), mustDecode[In](input), mustDecode[Out](result), err)
 	}
 	for _, option := range options {
 		option.apply(job)
 	}
-	g.rules().AddJob(name, reflect.TypeFor[In](), reflect.TypeFor[Out](), job)
+	g.rules().AddJob(job, reflect.TypeFor[In](), reflect.TypeFor[Out]())
 }
 
 // Start starts the [Job] that takes this type of input. At most 256 jobs are unfinished at once;

@@ -70,6 +70,9 @@ func (a Access[T]) Remove(b *Body) {
 // Kind returns what a query calls the component of this type.
 func (w *World) Kind(t reflect.Type) ecs.Kind { return w.columns[w.component(t, false).index].Kind() }
 
+// NameOf returns the name of the component or resource of this type.
+func (w *World) NameOf(t reflect.Type, resource bool) string { return w.component(t, resource).Name }
+
 // MustBeComponent panics unless the value is of a registered component's type.
 func (w *World) MustBeComponent(value any) { w.component(reflect.TypeOf(value), false) }
 

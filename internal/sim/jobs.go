@@ -3,17 +3,62 @@ package sim
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
 	"reflect"
 	"runtime/debug"
+	"time"
 
 	"github.com/tickworld/tickworld/internal/mail"
 )
 
 // MostJobs is how many jobs may be unfinished at once.
 const MostJobs = 256
+
+// Job is slow work. Work runs in the shell and Done in a later tick; what passes between them is JSON.
+type Job struct {
+	Name, Label string
+	Timeout     time.Duration
+	Work        func(ctx context.Context, input []byte) ([]byte, error)
+	Done        func(t *Tick, input, result []byte, err error)
+}
+
+// JobWork turns a game's function into a job's Work.
+func JobWork[In, Out any](work func(context.Context, In) (Out, error)) func(context.Context, []byte) ([]byte, error) {
+	return func(ctx context.Context, text []byte) ([]byte, error) {
+		var input In
+		if err := json.Unmarshal(text, &input); err != nil {
+			return nil, err
+		}
+		result, err := work(ctx, input)
+		if err != nil {
+			return nil, err
+		}
+		return json.Marshal(&result)
+	}
+}
+
+// AddJob registers a job, which is started by the type of its input.
+func (r *Rules) AddJob(job *Job, input, result reflect.Type) {
+	r.Claim("job", job.Name)
+	if other := r.jobsByInput[input]; other != nil {
+		r.Mistake("job %q: type %v already starts the job %q", job.Name, input, other.Name)
+	}
+	r.CheckJSON("job", job.Name, input, true)
+	r.CheckJSON("job", job.Name, result, true)
+	r.jobsByInput[input], r.Jobs[job.Name] = job, job
+}
+
+// JobFor returns the job that a type of input starts. It panics if there is none.
+func (r *Rules) JobFor(input reflect.Type) *Job {
+	job := r.jobsByInput[input]
+	if job == nil {
+		panic(fmt.Sprintf("type %v is not registered: call game.Job in Install", input))
+	}
+	return job
+}
 
 type jobs struct {
 	last    uint64
@@ -22,10 +67,7 @@ type jobs struct {
 
 // StartJob hands slow work to the shell, and reports whether there was room for it.
 func (w *World) StartJob(input any) bool {
-	name, registered := w.Rules.jobNames[reflect.TypeOf(input)]
-	if !registered {
-		panic(fmt.Sprintf("type %T is not registered: call game.Job in Install", input))
-	}
+	name := w.Rules.JobFor(reflect.TypeOf(input)).Name
 	data, err := marshal(input)
 	if err != nil {
 		panic(fmt.Sprintf("the input of job %q cannot be encoded: %v", name, err))

@@ -3,7 +3,6 @@
 package sim
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"reflect"
@@ -33,7 +32,7 @@ type Rules struct {
 	LimitStep        []Hook[func(*Tick, ecs.Entity, ecs.Offset) ecs.Offset]
 
 	byType       map[reflect.Type]*Component
-	jobNames     map[reflect.Type]string
+	jobsByInput  map[reflect.Type]*Job
 	claimed      map[any]bool
 	mistakes     []error
 	settings     func(into any) error
@@ -82,20 +81,12 @@ type Rejection string
 
 func (r Rejection) Error() string { return string(r) }
 
-// Job is slow work. Work runs in the shell and Done in a later tick; what passes between them is JSON.
-type Job struct {
-	Label   string
-	Timeout time.Duration
-	Work    func(ctx context.Context, input []byte) ([]byte, error)
-	Done    func(t *Tick, input, result []byte, err error)
-}
-
 // Build runs a game's Install function and returns its rules, or all of its mistakes.
 // The settings function decodes the game's own settings over their defaults.
 func Build(install func(*Registry), settings func(into any) error) (*Registry, error) {
 	r := &Registry{Rules{
 		Events: map[reflect.Type]string{}, Commands: map[string]*Command{}, OperatorCommands: map[string]*Command{},
-		Jobs: map[string]*Job{}, byType: map[reflect.Type]*Component{}, jobNames: map[reflect.Type]string{},
+		Jobs: map[string]*Job{}, byType: map[reflect.Type]*Component{}, jobsByInput: map[reflect.Type]*Job{},
 		claimed: map[any]bool{}, settings: settings,
 	}}
 	AddComponent[stepsDone](&r.rules, Component{Name: "engine.steps", Resource: true, Saved: true})
@@ -152,15 +143,4 @@ func (r *Rules) AddEvent(name string, t reflect.Type) {
 	}
 	r.CheckJSON("event", name, t, false)
 	r.Events[t] = name
-}
-
-// AddJob registers a job, which is started by the type of its input.
-func (r *Rules) AddJob(name string, input, result reflect.Type, job *Job) {
-	r.Claim("job", name)
-	if other, taken := r.jobNames[input]; taken {
-		r.Mistake("job %q: type %v already starts the job %q", name, input, other)
-	}
-	r.CheckJSON("job", name, input, true)
-	r.CheckJSON("job", name, result, true)
-	r.jobNames[input], r.Jobs[name] = name, job
 }

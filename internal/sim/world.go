@@ -183,3 +183,6 @@ func Emptied[T any](list []T) []T {
 	clear(list)
 	return list[:0]
 }
+
+// AsTick returns the world as game code holds it.
+func (w *World) AsTick() *Tick { return &w.tick }

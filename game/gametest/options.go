@@ -1,0 +1,39 @@
+package gametest
+
+import (
+	"time"
+
+	"github.com/tickworld/tickworld/ecs"
+)
+
+// Option changes how a [World] starts.
+type Option struct{ apply func(*World) }
+
+// Settings is what [game.Settings] returns, in place of its defaults.
+func Settings(settings any) Option { return Option{func(w *World) { w.settings = settings }} }
+
+// Seed picks another run of chance. Without it, every run draws the same numbers.
+func Seed(seed uint64) Option { return Option{func(w *World) { w.config.Seed = seed }} }
+
+// TickRate is the server's --tick-rate.
+func TickRate(perSecond int) Option {
+	return Option{func(w *World) { w.config.Settings.TickRate = perSecond }}
+}
+
+// Speed is the server's --speed.
+func Speed(millimetresPerSecond int64) Option {
+	return Option{func(w *World) { w.config.Settings.Speed = millimetresPerSecond }}
+}
+
+// ViewRadius is the server's --view-radius.
+func ViewRadius(millimetres int64) Option {
+	return Option{func(w *World) { w.config.Settings.ViewRadius = millimetres }}
+}
+
+// Spawn is the server's --spawn and --spawn-spread.
+func Spawn(center ecs.Position, spread int64) Option {
+	return Option{func(w *World) { w.config.Settings.Spawn, w.config.Settings.SpawnSpread = center, spread }}
+}
+
+// Grace is the server's --grace.
+func Grace(d time.Duration) Option { return Option{func(w *World) { w.config.Settings.Grace = d }} }

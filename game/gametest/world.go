@@ -1,0 +1,171 @@
+// Package gametest runs a game on the real engine, in memory, with no socket, file or sleep.
+//
+// Time passes only when a test steps it. A test fails by itself if the game panics, holds a value
+// that cannot be encoded, or changes a component without [game.Set] or [game.Edit].
+package gametest
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"reflect"
+	"testing"
+	"time"
+
+	"github.com/tickworld/tickworld/ecs"
+	"github.com/tickworld/tickworld/game"
+	"github.com/tickworld/tickworld/internal/mail"
+	"github.com/tickworld/tickworld/internal/rig"
+	"github.com/tickworld/tickworld/internal/sim"
+	"github.com/tickworld/tickworld/net/protocol"
+)
+
+// World is a running game and its store.
+type World struct {
+	t        testing.TB
+	config   rig.Config
+	settings any
+	stubs    []func(*sim.Rules)
+	server   *rig.Server
+}
+
+// New starts an empty world. It has the server's default settings, except that every new player
+// starts at the origin. Its clock starts at midnight on 1 January 2030, UTC.
+func New(t testing.TB, install func(*game.Game), options ...Option) *World {
+	t.Helper()
+	w := &World{t: t, config: rig.Config{Settings: mail.DefaultSettings(), Store: rig.NewStore(), Seed: 1}}
+	w.config.Settings.SpawnSpread, w.config.Settings.LoginRate = 0, 0
+	w.config.Fault = func(err error) { t.Error(err) }
+	w.config.Log = slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn}))
+	for _, option := range options {
+		option.apply(w)
+	}
+	w.build(install)
+	w.start()
+	return w
+}
+
+func (w *World) build(install func(*game.Game)) {
+	w.t.Helper()
+	registry, err := sim.Build(func(r *sim.Registry) { install((*game.Game)(r)) }, w.readSettings)
+	if err != nil {
+		w.t.Fatalf("the game cannot start: %v", err)
+	}
+	for _, stub := range w.stubs {
+		stub(registry.Rules())
+	}
+	w.config.Game = registry
+}
+
+func (w *World) readSettings(into any) error {
+	if w.settings == nil {
+		return nil
+	}
+	wanted := reflect.ValueOf(into).Elem()
+	if wanted.Type() != reflect.TypeOf(w.settings) {
+		return fmt.Errorf("the test's settings are a %T, and the game reads a %v", w.settings, wanted.Type())
+	}
+	wanted.Set(reflect.ValueOf(w.settings))
+	return nil
+}
+
+func (w *World) start() {
+	w.t.Helper()
+	if w.server != nil {
+		w.config.Now = w.server.Now
+	}
+	var err error
+	if w.server, err = rig.Start(w.config); err != nil {
+		w.t.Fatalf("the game cannot start: %v", err)
+	}
+}
+
+// Tick returns the world as game code sees it, for a test to read or to set up between steps.
+// Players hear of such changes at the next step. Do not keep it across a restart.
+func (w *World) Tick() *game.Tick { return (*game.Tick)(w.server.World.AsTick()) }
+
+// Step runs one tick.
+func (w *World) Step() { w.server.Step() }
+
+// Run runs the ticks of a length of game time.
+func (w *World) Run(d time.Duration) { w.server.Run(d) }
+
+// Until steps until a condition holds, and fails the test if ten minutes of game time pass first.
+func (w *World) Until(holds func() bool) {
+	w.t.Helper()
+	const patience = 10 * time.Minute
+	for left := w.config.Settings.Ticks(patience); !holds(); left-- {
+		if left == 0 {
+			w.t.Fatalf("the condition did not hold within %v of game time", patience)
+		}
+		w.Step()
+	}
+}
+
+// Checkpoint runs one tick that ends in a checkpoint. Others come by themselves, as on a server:
+// once a second, and when a player leaves.
+func (w *World) Checkpoint() {
+	w.server.World.Saves.Wanted = true
+	w.Step()
+}
+
+// Crash loses all since the last checkpoint, and starts the world again. Players must [Player.Rejoin].
+func (w *World) Crash() {
+	w.t.Helper()
+	w.start()
+}
+
+// Restart shuts the world down cleanly and starts it again. Players must [Player.Rejoin].
+func (w *World) Restart() {
+	w.t.Helper()
+	w.shutDown()
+	w.start()
+}
+
+// Upgrade is [World.Restart] with another version of the game, to test migrations and new steps.
+func (w *World) Upgrade(install func(*game.Game)) {
+	w.t.Helper()
+	w.shutDown()
+	w.build(install)
+	w.start()
+}
+
+func (w *World) shutDown() {
+	w.t.Helper()
+	w.server.Inbox.Shutdown = true
+	w.Step()
+	w.Until(func() bool { return w.server.Out.Finished })
+}
+
+// Operate runs a command that the game registered for operators, and steps until it is answered.
+func (w *World) Operate(name string, args any) protocol.Reply {
+	w.t.Helper()
+	text, err := json.Marshal(args)
+	if err != nil {
+		w.t.Fatal(err)
+	}
+	request := w.server.Ask(mail.Request{Command: &mail.Command{Name: name, Args: text}})
+	w.Until(func() bool { return w.server.Answers[request].ID != 0 })
+	answer := w.server.Answers[request]
+	return protocol.Reply{OK: answer.Code == "", Result: answer.Result, Code: answer.Code, Message: answer.Message}
+}
+
+// Get returns any component of an entity that is in the world, and fails the test if there is none.
+func Get[T any](w *World, e ecs.Entity) T {
+	w.t.Helper()
+	value, has := game.Get[T](w.Tick(), e)
+	if !has {
+		w.t.Fatalf("entity %d is not in the world, or has no %T", e, value)
+	}
+	return value
+}
+
+// Stub replaces the work of the job that takes an In. Stubbed or not, a job runs just before the next tick.
+func Stub[In, Out any](w *World, work func(input In) (Out, error)) {
+	stub := func(rules *sim.Rules) {
+		rules.JobFor(reflect.TypeFor[In]()).Work = sim.JobWork(func(_ context.Context, input In) (Out, error) { return work(input) })
+	}
+	stub(w.config.Game.Rules())
+	w.stubs = append(w.stubs, stub)
+}
