@@ -9,11 +9,11 @@ const longestSpeech = 36; // characters; the chat has the rest
 
 /**
  * @param {number} id
- * @param {number} [lightness]
+ * @param {'body' | 'edge'} [part]
  */
-export function colourOf(id, lightness = 72) {
+export function colourOf(id, part = 'body') {
   // The golden angle keeps neighbouring ids far apart. Greens are left to the grass.
-  return `hsl(${(170 + ((id * 0.618034) % 1) * 250) % 360} 88% ${lightness}%)`;
+  return `hsl(${(170 + ((id * 0.618034) % 1) * 250) % 360} ${part === 'body' ? '88% 72%' : '45% 40%'})`;
 }
 
 export class Figure {
@@ -57,8 +57,8 @@ export class Figure {
     oval(pen, '#17242a33', x, this.y + r * 0.9, r * 0.95, r * 0.36);
     if (!name) return oval(pen, colourOf(id), x, y + r * 0.4, r * 0.6);
 
-    for (const side of [-1, 1]) oval(pen, colourOf(id, 42), x + side * r * 0.45, this.y + r * (0.85 + side * swing * 0.14), r * 0.32, r * 0.22);
-    oval(pen, colourOf(id, 42), x, y, r);
+    for (const side of [-1, 1]) oval(pen, colourOf(id, 'edge'), x + side * r * 0.45, this.y + r * (0.85 + side * swing * 0.14), r * 0.32, r * 0.22);
+    oval(pen, colourOf(id, 'edge'), x, y, r);
     oval(pen, colourOf(id), x, y - r * 0.04, r * 0.9);
     const [faceX, faceY] = [x + this.#gaze.x * r * 0.28, y + r * (this.#gaze.y * 0.22 - 0.16)];
     const blinking = (time + (id % 97) * 731) % 4200 < 120;
@@ -83,8 +83,9 @@ export class Figure {
    * @param {CanvasRenderingContext2D} pen
    * @param {number} r
    * @param {number} time
+   * @param {number} screenWidth
    */
-  drawSpeech(pen, r, time) {
+  drawSpeech(pen, r, time, screenWidth) {
     const left = this.#spokeAt + speechTime - time;
     if (left <= 0) return;
     const tip = this.y - r * 1.3;
@@ -95,7 +96,7 @@ export class Figure {
     pen.lineTo(this.x, tip);
     pen.lineTo(this.x + 6, tip - 7);
     pen.fill();
-    plate(pen, this.#speech, this.x, tip - 21, { font: '14px', height: 29, ink, paper: '#fff' });
+    plate(pen, this.#speech, this.x, tip - 21, { font: '14px', height: 29, ink, paper: '#fff', within: screenWidth / 2 - 6 });
     pen.globalAlpha = 1;
   }
 }

@@ -24,7 +24,10 @@ export function startNearby(client, pick) {
       const distance = element('small', {});
       const button = element('button', { className: 'quiet', title: 'Give coins' }, element('bdi', {}, player.name ?? ''), distance);
       button.style.setProperty('--colour', colourOf(player.id));
-      button.onclick = () => pick(player);
+      button.onclick = (event) => {
+        if (event.detail > 0) button.blur(); // after a mouse click, Enter should still open the chat
+        pick(player);
+      };
       rows.set(player, (made = { row: element('li', {}, button), distance }));
     }
     return made;
@@ -35,13 +38,17 @@ export function startNearby(client, pick) {
     if (!me) return;
     const others = [...client.entities.values()]
       .filter((entity) => entity.name && entity !== me)
-      .map((player) => ({ player, metres: Math.hypot(...Object.values(offset(me.position, player.position))) / 1000 }))
+      .map((player) => {
+        const { x, y, z } = offset(me.position, player.position);
+        return { player, metres: Math.hypot(x, y, z) / 1000, bearing: Math.atan2(y, x) };
+      })
       .sort((a, b) => a.metres - b.metres);
     byId('nearby-title').textContent = others.length ? `${counted(others.length, 'player')} nearby` : 'Nobody else is nearby';
 
-    const wanted = others.slice(0, mostListed).map(({ player, metres }) => {
+    const wanted = others.slice(0, mostListed).map(({ player, metres, bearing }) => {
       const { row, distance } = rowOf(player);
       distance.textContent = `${Math.round(metres)} m`;
+      distance.style.setProperty('--bearing', `${bearing}rad`);
       return row;
     });
     // Rows that stay are not moved, so that the one under the pointer or in focus is still there.

@@ -8,6 +8,8 @@ import { oval } from './shapes.js';
 
 const bodyRadius = 620; // millimetres
 const coinFlight = 600; // milliseconds
+const settleTime = 2000; // milliseconds after a change by which its animations are over
+const restingFrameTime = 100; // milliseconds between frames after that, to spare a battery
 
 /** Draws the world from above, with the player in the middle, x to the right and y downwards. */
 export class Scene {
@@ -27,8 +29,15 @@ export class Scene {
     client.on('spawn', (entity) => this.#figures.set(entity.id, new Figure(entity)));
     client.on('despawn', (entity) => this.#figures.delete(entity.id));
     client.onEvent('said', ({ from, text }) => this.#figures.get(from)?.say(text));
+
+    let [changedAt, drawnAt] = [0, 0];
+    const wake = () => (changedAt = performance.now());
+    client.on('change', wake);
+    addEventListener('resize', wake);
     const frame = (/** @type {number} */ time) => {
       requestAnimationFrame(frame);
+      if (time > changedAt + settleTime && time < drawnAt + restingFrameTime) return;
+      drawnAt = time;
       this.#fit();
       this.#draw(time);
     };
@@ -87,7 +96,7 @@ export class Scene {
     const radius = bodyRadius * scale;
     for (const figure of shown) figure.drawBody(pen, radius, time);
     for (const figure of shown) figure.drawName(pen, radius, figure.entity === me);
-    for (const figure of shown) figure.drawSpeech(pen, radius, time);
+    for (const figure of shown) figure.drawSpeech(pen, radius, time, width);
     this.#drawCoins(time);
   }
 

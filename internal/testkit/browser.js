@@ -6,7 +6,8 @@ import { patience } from './node.js';
 
 export { ask, eventually } from './node.js';
 
-const browser = await chromium.launch({ executablePath: process.env.TICKWORLD_CHROMIUM });
+// With no graphics card, drawing in software costs far less than emulating one.
+const browser = await chromium.launch({ executablePath: process.env.TICKWORLD_CHROMIUM, args: ['--disable-gpu'] });
 after(() => browser.close());
 
 /**
