@@ -122,7 +122,9 @@ func TestNginxExample(t *testing.T) {
 	t.Cleanup(func() {
 		process.Process.Signal(syscall.SIGTERM)
 		process.Wait()
-		t.Log(&log)
+		if t.Failed() {
+			t.Log(&log)
+		}
 	})
 	dial := func(context.Context, string, string) (net.Conn, error) { return net.Dial("unix", socket) }
 	browser := &http.Client{Transport: &http.Transport{DialContext: dial, TLSClientConfig: trust, DisableKeepAlives: true}}

@@ -1,11 +1,14 @@
 package server_test
 
 import (
+	"bufio"
 	"context"
+	"database/sql"
 	"encoding/json"
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
@@ -72,7 +75,7 @@ func TestStuckSystemIsNamedAndHoldsUpNoReading(t *testing.T) {
 	release := make(chan struct{})
 	defer close(release)
 	world := program{install: func(g *game.Game) {
-		g.System(game.Simulate, "tar pit", func(*game.Tick) {
+		g.System(game.Simulate, "tar-pit", func(*game.Tick) {
 			if stick.Load() {
 				<-release
 			}
@@ -86,10 +89,10 @@ func TestStuckSystemIsNamedAndHoldsUpNoReading(t *testing.T) {
 	stick.Store(true)
 	testkit.Eventually(t, "/healthz to name the system", func() bool {
 		status, body := testkit.Fetch(t, "GET", world.play+"/healthz", "")
-		return status == 503 && strings.Contains(body, "tar pit")
+		return status == 503 && strings.Contains(body, "tar-pit")
 	})
 	get(t, 503, world.play+"/readyz")
-	for path, want := range map[string]string{"/status": `"stalled"`, "/status/alice": "playing", "/overview": "tar pit", "/metrics": "world_healthy 0"} {
+	for path, want := range map[string]string{"/status": `"stalled"`, "/status/alice": "playing", "/overview": "tar-pit", "/metrics": "world_healthy 0"} {
 		body, _ := get(t, 200, world.operate+path)
 		holds(t, body, want)
 	}
@@ -201,5 +204,50 @@ func TestSignalsAndExitStatus(t *testing.T) {
 		<-alice.Done()
 		holds(t, alice.Err().Error(), "shutdown")
 		world.Start()
+	}
+}
+
+func TestCtrlCSavesThoughItComesTwiceAndEndsTheLogsReader(t *testing.T) {
+	t.Parallel()
+	world := exec.CommandContext(t.Context(), testkit.Build(t, "./cmd/world"),
+		"serve", "--listen=127.0.0.1:0", "--admin-listen=127.0.0.1:0", "--auth=open", "--data="+t.TempDir())
+	var stdout transcript
+	world.Stdout = &stdout
+	log, err := world.StderrPipe()
+	must(t, err)
+	must(t, world.Start())
+	testkit.Eventually(t, "the server to start", func() bool { return banner.MatchString(stdout.String()) })
+	join(t, banner.FindStringSubmatch(stdout.String())[1], "Alice")
+
+	world.Process.Signal(os.Interrupt)
+	for lines := bufio.NewScanner(log); lines.Scan() && !strings.Contains(lines.Text(), "shutting down"); {
+	}
+	world.Process.Signal(os.Interrupt)
+	log.Close()
+	must(t, world.Wait())
+}
+
+func TestSecondSignalEndsAShutdownThatCannotSave(t *testing.T) {
+	t.Parallel()
+	world := testkit.Start(t, "--shutdown-timeout=1h")
+	join(t, world.Addr, "Alice")
+	db, err := sql.Open("sqlite", "file:"+filepath.Join(world.Data, "world.db")+"?_txlock=immediate&_pragma=busy_timeout(30000)")
+	must(t, err)
+	defer db.Close()
+	lock, err := db.Begin()
+	must(t, err)
+	defer lock.Rollback()
+
+	world.Signal(syscall.SIGTERM)
+	testkit.Eventually(t, "/readyz to tell of the shutdown", func() bool {
+		status, body := world.Get("/readyz")
+		return status == 503 && strings.Contains(body, "shutting down")
+	})
+	testkit.Eventually(t, "another signal to end the process", func() bool {
+		world.Signal(syscall.SIGTERM)
+		return world.Exited()
+	})
+	if world.Wait() == 0 {
+		t.Error("exit status 0, though Alice was not saved")
 	}
 }

@@ -16,6 +16,7 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/tickworld/tickworld/game"
 )
@@ -23,10 +24,11 @@ import (
 // Main runs the command that the process's arguments name, such as serve, for the game that
 // install registers. If that fails, it prints why and exits with status 1.
 //
-// SIGTERM or Ctrl-C stops the command in good order. A second signal ends the process at once.
+// SIGTERM or Ctrl-C stops the command in good order. Another, a second or more later, ends the process at once.
 func Main(install func(*game.Game), options ...Option) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop)
+	context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, stop) }) // timeout and make can deliver one signal twice
+	signal.Ignore(syscall.SIGPIPE)                                       // Ctrl-C also ends whatever the log is piped to
 	if err := Run(ctx, os.Args[1:], os.Stdout, os.Stderr, install, options...); err != nil {
 		for line := range strings.SplitSeq(err.Error(), "\n") {
 			fmt.Fprintf(os.Stderr, "%s: %s\n", filepath.Base(os.Args[0]), line)
@@ -70,7 +72,8 @@ func Default(name, value string) Option {
 }
 
 // Client serves the game's own web client in place of the stock one. The files have an index.html
-// at their root; for an embedded folder, use [fs.Sub]. The SDK stays at /sdk/tickworld.js.
+// at their root; for an embedded folder, use [fs.Sub]. The paths /sdk/, /ws, /healthz, /readyz,
+// /worlds and /info stay the server's.
 // Files and folders whose names start with a dot are not served, except for .well-known.
 func Client(files fs.FS) Option {
 	return Option{func(p *program) { p.client = files }}

@@ -8,6 +8,9 @@ const zoom = element('zoom', HTMLInputElement);
 const palette = ['#5b9cf5', '#5cc8a0', '#f0b84d', '#c58af0', '#f08f5c', '#58c7de', '#e77fb3', '#b5cc5a'];
 const margin = { left: 58, top: 10, bottom: 20 };
 
+/** The system that has each colour. It keeps it for as long as it is among the costliest. */
+let wearers = palette.map(() => '');
+
 /**
  * The mean of a time over all the ticks of these seconds.
  * @param {(Second | null)[]} seconds
@@ -77,12 +80,17 @@ export function drawChart(chart) {
  * @returns {Layer[]}
  */
 function layersOf(chart) {
-  const named = chart.systems
+  const costliest = chart.systems
     .map((name, column) => ({ name, column, cost: meanOf(chart.seconds, (second) => second.systems[column]) }))
     .sort((a, b) => b.cost - a.cost)
     .slice(0, palette.length)
-    .sort((a, b) => a.column - b.column)
-    .map(({ name, column }, i) => ({ name, fill: palette[i], time: (/** @type {Second} */ second) => second.systems[column] }));
+    .sort((a, b) => a.column - b.column);
+  wearers = wearers.map((wearer) => (costliest.some(({ name }) => name === wearer) ? wearer : ''));
+  /** @type {Layer[]} */
+  const named = costliest.map(({ name, column }) => {
+    if (!wearers.includes(name)) wearers[wearers.indexOf('')] = name;
+    return { name, fill: palette[wearers.indexOf(name)], time: (second) => second.systems[column] };
+  });
   /** @param {Second} second */
   const rest = (second) => Math.max(0, named.reduce((left, layer) => left - layer.time(second), second.mean));
   return [...named, { name: 'all else', fill: '#5b6780', time: rest }];

@@ -68,8 +68,9 @@ function showFigures({ world, tick, checkpointAge, chart, players }) {
   document.title = `${world} · Tickworld dashboard`;
   write('world', world);
   write('playing', formatCount(players.filter((player) => player.state === 'playing').length));
-  write('others', `${formatCount(count('stale'))} stale, and ${formatCount(count('suspended'))} suspended`);
+  write('others', `${formatCount(count('stale'))} stale · ${formatCount(count('suspended'))} suspended`);
   write('tick-time', mean ? formatMicros(Math.round(mean)) : '–');
+  element('tick-time', HTMLElement).classList.toggle('bad', mean > chart.budget);
   write('tick-share', `${((100 * mean) / chart.budget).toFixed(1)}% of its ${formatMicros(chart.budget)} budget`);
   write('slowest', formatMicros(slowestOf(chart)));
   element('slowest', HTMLElement).classList.toggle('bad', slowestOf(chart) > chart.budget);

@@ -40,7 +40,7 @@ export function showPlayers(players) {
   [...rows.values()].forEach((row, i) => body.rows[i] === row || body.insertBefore(row, body.rows[i] ?? null));
 
   const range = `${formatCount(first + 1)}–${formatCount(first + shown.length)} of ${formatCount(listed.length)}`;
-  write('shown', listed.length ? range : 'No players to show');
+  write('shown', listed.length ? range : 'none to show');
   previous.hidden = next.hidden = listed.length <= pageSize;
   previous.disabled = page === 0;
   next.disabled = first + pageSize >= listed.length;
