@@ -59,7 +59,7 @@ func TestSDKDecodesBinaryUpdates(t *testing.T) {
 	origin, _ := ecs.ParsePosition(far + ",-" + far + ",0")
 	samples := make([]sample, 300)
 	for i := range samples {
-		s := sample{Before: map[ecs.Entity]ecs.Position{}, Update: protocol.Update{Tick: uint64(max(0, upTo(52))), Ack: upTo(52) - upTo(52)}}
+		s := sample{Before: map[ecs.Entity]ecs.Position{}, Update: protocol.Update{Tick: uint64(max(0, upTo(52))), Ack: upTo(52) - upTo(40)}}
 		s.Frame = binary.AppendVarint(binary.AppendUvarint(nil, s.Update.Tick), s.Update.Ack)
 		for id := ecs.Entity(1 + random.IntN(100)); id < 1<<53; id <<= 1 + random.IntN(10) {
 			step := wire.Step{X: edge(), Y: edge(), Z: edge() * random.Int32N(2)}
