@@ -207,7 +207,7 @@ func TestSignalsAndExitStatus(t *testing.T) {
 	}
 }
 
-func TestCtrlCSavesThoughItComesTwiceAndEndsTheLogsReader(t *testing.T) {
+func TestShutdownSurvivesADoubledSignalAndAClosedLog(t *testing.T) {
 	t.Parallel()
 	world := exec.CommandContext(t.Context(), testkit.Build(t, "./cmd/world"),
 		"serve", "--listen=127.0.0.1:0", "--admin-listen=127.0.0.1:0", "--auth=open", "--data="+t.TempDir())
@@ -222,7 +222,7 @@ func TestCtrlCSavesThoughItComesTwiceAndEndsTheLogsReader(t *testing.T) {
 	world.Process.Signal(os.Interrupt)
 	for lines := bufio.NewScanner(log); lines.Scan() && !strings.Contains(lines.Text(), "shutting down"); {
 	}
-	world.Process.Signal(os.Interrupt)
+	world.Process.Signal(syscall.SIGTERM)
 	log.Close()
 	must(t, world.Wait())
 }

@@ -46,8 +46,6 @@ export function drawChart(chart) {
   pen.fillText('now', width, height - 7);
   pen.textAlign = 'left';
   pen.fillText('2 min ago', margin.left, height - 7);
-  pen.textAlign = 'center';
-  pen.fillText('bars: mean tick · dots: slowest', (width + margin.left) / 2, height - 7);
 
   const step = (width - margin.left) / chart.seconds.length;
   const [late, inTime] = [colour('bad'), colour('dim')];

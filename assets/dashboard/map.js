@@ -49,7 +49,7 @@ export function drawMap(players, found) {
 
   const across = extent(framed.map(({ x }) => x));
   const down = extent(framed.map(({ y }) => y));
-  const scale = 0.85 * Math.min(width / across.span, height / down.span);
+  const scale = Math.min((0.85 * width) / across.span, (height - 44) / down.span); // with room for labels
   const cell = roundUp(40 / scale);
   write('map-centre', `centre ${formatMetres(Number(across.centre))}, ${formatMetres(Number(down.centre))} · grid ${formatMetres(cell)} m`);
   pen.fillStyle = colour('line');
@@ -62,12 +62,14 @@ export function drawMap(players, found) {
     const y = height / 2 + Number(spot.y - down.centre) * scale;
     const { name, status } = spot.player;
     drawn.push({ name, x, y });
-    pen.globalAlpha = found.has(spot.player) ? 1 : 0.2;
-    pen.fillStyle = { active: good, stale: warn, dead: dim }[status];
+    const isFound = found.has(spot.player);
+    const standsOut = isFound && framed.length <= 200;
+    pen.globalAlpha = isFound ? 1 : 0.25;
+    pen.fillStyle = isFound ? { active: good, stale: warn, dead: dim }[status] : dim;
     pen.beginPath();
-    pen.arc(x, y, framed.length > 200 ? 1.5 : 3.5, 0, 2 * Math.PI);
+    pen.arc(x, y, standsOut ? 3.5 : 1.5, 0, 2 * Math.PI);
     pen.fill();
-    if (framed.length <= mostLabels && found.has(spot.player)) pen.fillText(name, x, y - 12);
+    if (isFound && framed.length <= mostLabels) pen.fillText(name, x, y - 12);
   }
 }
 
