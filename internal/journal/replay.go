@@ -7,6 +7,7 @@ import (
 	"io"
 	"log/slog"
 	"maps"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -30,8 +31,14 @@ func (s Summary) String() string {
 }
 
 // Replay runs a recording again, with no network, store or job, and fails at the first tick that differs.
-func Replay(recording io.Reader, build func(gameSettings string) (*sim.Registry, error), log *slog.Logger) (Summary, error) {
-	summary := Summary{CutShort: true}
+func Replay(recording io.Reader, build func(gameSettings string) (*sim.Registry, error), log *slog.Logger) (summary Summary, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			log.Debug("panic in the engine", "stack", string(debug.Stack()))
+			err = fmt.Errorf("the recording is damaged after tick %d, or ends in a fault of the engine: %v", summary.LastTick, cause)
+		}
+	}()
+	summary.CutShort = true
 	decoder := json.NewDecoder(recording)
 	var head header
 	if err := decoder.Decode(&head); err != nil || head.Format != format || head.Start.Settings.TickRate < 1 {

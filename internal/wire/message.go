@@ -6,8 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strconv"
 
-	"github.com/tickworld/tickworld/ecs"
 	"github.com/tickworld/tickworld/internal/mail"
 	"github.com/tickworld/tickworld/net/protocol"
 )
@@ -26,10 +26,17 @@ func Encode(kind protocol.Type, fields any) []byte {
 	return append([]byte(`{"type":"`+kind+`",`), body[1:]...)
 }
 
+// request reads numbers for itself, since package json would take a null, or a number in quotes.
+type request struct {
+	protocol.Request
+	Dir []json.RawMessage `json:"dir"`
+	T   json.RawMessage   `json:"t"`
+}
+
 // Decode reads a client's message. If it is bad, the result has no Type and its Text says why.
 // That text never quotes the message, which may hold a password.
 func Decode(frame []byte) mail.Message {
-	var request protocol.Request
+	var request request
 	tidied, err := Tidy(frame)
 	if err == nil {
 		err = json.Unmarshal(tidied, &request)
@@ -51,7 +58,7 @@ func Decode(frame []byte) mail.Message {
 	return m
 }
 
-func fill(m *mail.Message, r *protocol.Request) error {
+func fill(m *mail.Message, r *request) error {
 	m.Type = r.Type
 	switch r.Type {
 	case protocol.TypeLogin:
@@ -67,14 +74,15 @@ func fill(m *mail.Message, r *protocol.Request) error {
 		m.Credentials = &mail.Credentials{Token: mail.Secret(r.Token)}
 		m.Credentials.Player, m.Credentials.TokenHash = mail.ReadToken(m.Credentials.Token)
 	case protocol.TypeMove:
-		if len(r.Dir) != 3 {
+		if len(r.Dir) != 3 || !number(r.Dir[0], &m.Dir.X) || !number(r.Dir[1], &m.Dir.Y) || !number(r.Dir[2], &m.Dir.Z) {
 			return errors.New("dir must be three numbers")
 		}
-		m.Dir = ecs.Offset{X: r.Dir[0], Y: r.Dir[1], Z: r.Dir[2]}
 	case protocol.TypeCommand:
 		m.Text, m.Args = r.Name, string(r.Args)
 	case protocol.TypePing:
-		m.Text = string(r.T)
+		if m.Text = string(r.T); r.T != nil && !number(r.T, new(float64)) {
+			return errors.New("t must be a number")
+		}
 	case protocol.TypeSaveAndDisconnect:
 		if len(r.Reason) > longestReason {
 			return fmt.Errorf("reason must be at most %d bytes", longestReason)
@@ -87,7 +95,13 @@ func fill(m *mail.Message, r *protocol.Request) error {
 	return nil
 }
 
-func credentials(r *protocol.Request) *mail.Credentials {
+func number(text []byte, into *float64) bool {
+	var err error
+	*into, err = strconv.ParseFloat(string(text), 64)
+	return err == nil
+}
+
+func credentials(r *request) *mail.Credentials {
 	return &mail.Credentials{Name: r.Name, Password: mail.Secret(r.Password), JWT: mail.Secret(r.JWT)}
 }
 
