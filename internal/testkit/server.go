@@ -42,6 +42,9 @@ func New(t testing.TB, binary string, flags ...string) *Server {
 		if s.process != nil {
 			s.Kill()
 		}
+		if _, race, found := strings.Cut(s.Log(), "WARNING: DATA RACE"); found {
+			t.Errorf("the server has a data race:%.4000s", race)
+		}
 		if lines := strings.Split(s.Log(), "\n"); t.Failed() {
 			t.Logf("the end of the server's log:\n%s", strings.Join(lines[max(0, len(lines)-30):], "\n"))
 		}

@@ -4,6 +4,7 @@ package testkit
 import (
 	"crypto/rand"
 	"database/sql"
+	"fmt"
 	"net/url"
 	"os"
 	"os/exec"
@@ -40,6 +41,11 @@ func Missing(t testing.TB, what string) {
 	t.Helper()
 	if os.Getenv("TICKWORLD_NO_SKIP") != "" {
 		t.Fatalf("this test needs %s, and TICKWORLD_NO_SKIP is set", what)
+	}
+	// go test hides skips unless it is verbose, so `make test` prints this list.
+	if list, err := os.OpenFile(os.Getenv("TICKWORLD_SKIPPED"), os.O_WRONLY|os.O_APPEND, 0); err == nil {
+		fmt.Fprintf(list, "skipped %s: it needs %s\n", t.Name(), what)
+		list.Close()
 	}
 	t.Skipf("needs %s", what)
 }

@@ -1,0 +1,32 @@
+.PHONY: run build test lint soak bench
+
+# The JavaScript tools are needed only by tests and lint, and only where Node is installed.
+NODE_MODULES := $(if $(shell command -v npm),node_modules)
+GO_TEST := .ci/with-postgres go test -count=1 -parallel 4
+
+run: build
+	bin/world serve $(FLAGS)
+
+build:
+	CGO_ENABLED=0 go build -o bin/world ./cmd/world
+
+test: $(NODE_MODULES)
+	@mkdir -p bin && : > bin/skipped
+	TICKWORLD_SKIPPED=$(CURDIR)/bin/skipped $(GO_TEST) ./...
+	@sort bin/skipped
+
+lint: node_modules
+	@unformatted=$$(gofmt -l $$(git ls-files '*.go')); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
+	go vet -tags soak ./...
+	go tool staticcheck -tags soak ./...
+	npm run --silent lint
+
+soak:
+	$(GO_TEST) -tags soak -run Soak -p 1 -timeout 60m -v ./internal/simulation ./internal/e2e
+
+bench:
+	$(GO_TEST) -run '^$$' -bench . -p 1 ./systems ./game/... ./internal/store
+
+node_modules: package.json package-lock.json
+	npm ci --no-audit --no-fund
+	@touch node_modules
