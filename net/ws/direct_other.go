@@ -1,12 +1,12 @@
-//go:build !unix
+//go:build !linux
 
 package ws
 
 import "net"
 
-// directWriter takes nothing where Go has no non-blocking write, so all goes by way of the backlog.
-type directWriter struct{}
+// direct takes no short cut outside Linux, so every write goes by way of the backlog.
+type direct struct{ *net.TCPConn }
 
-func newDirectWriter(*net.TCPConn) *directWriter { return &directWriter{} }
+func newDirect(tcp *net.TCPConn) *direct { return &direct{tcp} }
 
-func (*directWriter) write([]byte) int { return 0 }
+func (*direct) tryWrite([]byte) int { return 0 }

@@ -41,7 +41,7 @@ type outlet struct {
 	tcp      *net.TCPConn
 	tooSlow  atomic.Bool
 
-	direct   *directWriter // nil until upgraded
+	direct   *direct // nil until upgraded
 	patience time.Duration
 	report   func(mail.NetKind)
 
@@ -64,7 +64,7 @@ func outletOf(conn net.Conn) *outlet {
 // stopBlocking is called once, while nobody else has the connection. The report hears of Behind and Drained.
 func (o *outlet) stopBlocking(patience time.Duration, report func(mail.NetKind)) {
 	o.tcp.SetWriteBuffer(kernelBuffer)
-	o.direct, o.patience, o.report = newDirectWriter(o.tcp), patience, report
+	o.direct, o.patience, o.report = newDirect(o.tcp), patience, report
 }
 
 // SetWriteDeadline does nothing once writes cannot block.
@@ -78,6 +78,13 @@ func (o *outlet) SetWriteDeadline(t time.Time) error {
 // CloseWrite lets net/http end a refused request cleanly.
 func (o *outlet) CloseWrite() error { return o.tcp.CloseWrite() }
 
+func (o *outlet) Read(p []byte) (int, error) {
+	if o.direct == nil {
+		return o.Conn.Read(p)
+	}
+	return o.direct.Read(p)
+}
+
 func (o *outlet) Write(p []byte) (int, error) {
 	if o.direct == nil {
 		return o.Conn.Write(p)
@@ -85,7 +92,7 @@ func (o *outlet) Write(p []byte) (int, error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if !o.draining {
-		if n := o.direct.write(p); n < len(p) {
+		if n := o.direct.tryWrite(p); n < len(p) {
 			o.backlog, o.draining = append([]byte(nil), p[n:]...), true
 			o.markedAt, o.markedSize = time.Now(), len(o.backlog)
 			go o.drain()
