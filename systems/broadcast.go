@@ -17,49 +17,53 @@ const mostWithheld = 1 << 20
 func broadcast(w *sim.World) {
 	w.Frames.Reset()
 	w.OfferNewcomers()
-	var resources wire.List
+	var n news
 	if w.Resources.Flags&sim.Changed != 0 {
-		resources = slices.Clone(w.PublicResources(false))
+		n.resources = slices.Clone(w.PublicResources(false))
 	}
-	var tooSlow []*sim.Conn
-	for _, s := range w.Sessions() {
-		player, last := s.Body, s.Departed == w.Tick
-		if player == nil || !player.Visible() && !last {
-			continue
-		}
-		news := news{player, w.Refresh(player), resources, last}
-		if c := s.Conn; c != nil && c.Login == nil && !news.tell(w, c) {
-			tooSlow = append(tooSlow, c)
-		}
-		for _, c := range w.Attached(player.ID) {
-			if !news.tell(w, c) {
-				tooSlow = append(tooSlow, c)
-			}
-		}
-		if player.View.Events = sim.Emptied(player.View.Events); last {
-			player.View.Clear()
-		}
+	for player := range w.Viewers {
+		n.tellAll(w, player)
 	}
-	for _, c := range tooSlow {
+	for _, player := range w.Departed {
+		n.tellAll(w, player)
+		player.View.Clear()
+	}
+	w.Departed = sim.Emptied(w.Departed)
+	for _, c := range n.tooSlow {
 		w.Dismiss(c, protocol.Bye{Code: protocol.ByeTooSlow, Message: "this connection reads too slowly"})
 	}
 }
 
-// news is what one player has to hear in this tick.
+// news is what players have to hear in this tick.
 type news struct {
-	player *sim.Body
-	*sim.Difference
 	resources wire.List
-	last      bool
+	tooSlow   []*sim.Conn
+
+	player *sim.Body // the one being told
+	*sim.Difference
 }
 
-// tell sends a connection its update, and reports whether it is keeping up.
-func (n *news) tell(w *sim.World, c *sim.Conn) bool {
-	if c.Behind && !n.last {
+func (n *news) tellAll(w *sim.World, player *sim.Body) {
+	n.player, n.Difference = player, w.Refresh(player)
+	if c := player.Session.Conn; c != nil && c.Login == nil {
+		n.tell(w, c)
+	}
+	for _, c := range w.Attached(player.ID) {
+		n.tell(w, c)
+	}
+	player.View.Events = sim.Emptied(player.View.Events)
+}
+
+// tell sends a connection its update. One that is behind gets none, unless this is the last.
+func (n *news) tell(w *sim.World, c *sim.Conn) {
+	if c.Behind && n.player.Visible() {
 		for _, event := range n.player.View.Events {
 			c.Events.Add(event)
 		}
-		return len(c.Events)+len(c.Replies) <= mostWithheld
+		if len(c.Events)+len(c.Replies) > mostWithheld {
+			n.tooSlow = append(n.tooSlow, c)
+		}
+		return
 	}
 
 	u := &w.Frames.Update
@@ -75,7 +79,7 @@ func (n *news) tell(w *sim.World, c *sim.Conn) bool {
 	}
 	u.Replies.Add(c.Replies)
 	if u.Empty() && !c.Acked && w.Tick-c.SentTick < uint64(w.Settings.TickRate) {
-		return true
+		return
 	}
 
 	u.Tick, u.Ack = w.Tick, c.Ack
@@ -88,7 +92,6 @@ func (n *news) tell(w *sim.World, c *sim.Conn) bool {
 	frame.Data = w.Frames.Bytes[start:]
 	w.Out.Frames = append(w.Out.Frames, frame)
 	c.Fresh, c.Acked, c.SentTick, c.Events, c.Replies = false, false, w.Tick, nil, nil
-	return true
 }
 
 func (n *news) addWholeView(w *sim.World, u *wire.Update) {
@@ -106,26 +109,25 @@ func (n *news) addChanges(w *sim.World, u *wire.Update, binary bool) {
 	for _, b := range n.Spawned {
 		u.Spawn.Add(w.SpawnOf(b))
 	}
-	for _, b := range n.Stepped {
-		addStep(w, u, b, binary)
+	if binary {
+		u.Steps = n.Steps
+	} else {
+		for _, b := range n.Kept {
+			if b.Flags&sim.Stepped != 0 {
+				u.Change.Add(w.ChangeOf(b))
+			}
+		}
 	}
-	if flags := n.player.Flags; flags&(sim.Changed|sim.Confided) != 0 {
+	switch flags := n.player.Flags & (sim.Stepped | sim.Changed | sim.Confided); {
+	case flags == sim.Stepped && binary:
+		u.Steps = n.player.AppendStep(u.Steps)
+	case flags != 0:
 		u.Change.Add(w.OwnChangeOf(n.player))
-	} else if flags&sim.Stepped != 0 {
-		addStep(w, u, n.player, binary)
 	}
 	for _, b := range n.Changed {
 		u.Change.Add(w.ChangeOf(b))
 	}
 	for _, b := range n.Gone {
 		u.Despawn.AddDespawn(b.ID, b.DespawnReason())
-	}
-}
-
-func addStep(w *sim.World, u *wire.Update, b *sim.Body, binary bool) {
-	if binary {
-		u.Steps = b.AppendStep(u.Steps)
-	} else {
-		u.Change.Add(w.ChangeOf(b))
 	}
 }

@@ -42,6 +42,6 @@ func leave(w *sim.World, s *sim.Session) {
 		why = protocol.DespawnDisconnected
 	}
 	w.Leave(s.Body, why)
-	s.HoldUntil, s.Departed = 0, w.Tick
-	w.Saves.Wanted = true
+	w.Departed = append(w.Departed, s.Body)
+	s.HoldUntil, w.Saves.Wanted = 0, true
 }

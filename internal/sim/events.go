@@ -33,10 +33,8 @@ func (w *World) SendAll(event any) {
 	if w.Stopping {
 		return
 	}
-	for _, c := range w.space.viewers.all {
-		for _, e := range c.entries {
-			e.body.hear(data)
-		}
+	for viewer := range w.Viewers {
+		viewer.hear(data)
 	}
 }
 

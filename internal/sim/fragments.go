@@ -29,6 +29,11 @@ func (f *Frames) Reset() {
 	}
 }
 
+func (f *Frames) newStamp() uint64 {
+	f.stamp++
+	return f.stamp
+}
+
 // fragments are a body's pieces of JSON for other players. Each is built when first needed, once a tick.
 type fragments struct {
 	tick          uint64
@@ -42,9 +47,6 @@ func (w *World) fragmentsOf(b *Body) *fragments {
 	}
 	return &b.fragments
 }
-
-// AppendStep appends the binary form of the step of a body that is Stepped.
-func (n *News) AppendStep(b []byte) []byte { return append(b, n.step[:n.stepSize]...) }
 
 // DespawnReason says why a body left a view in this tick.
 func (b *Body) DespawnReason() protocol.DespawnReason {

@@ -56,7 +56,6 @@ type Session struct {
 	Reason    Reason       // why it is not Playing
 	LeftTick  uint64       // when it stopped Playing
 	HoldUntil uint64       // the first tick in which its body may leave
-	Departed  uint64       // the tick in which its body last left the world
 	Bye       protocol.Bye // what its connection is told at the end
 	LastSave  uint64       // the checkpoint that holds its last state, once cut
 	Requests  []uint64     // of operators, to answer when it is removed

@@ -17,12 +17,22 @@ const (
 	Hidden                       // nobody can see it; this one outlasts the tick
 )
 
+const longestStep = 23 // an id of 8 bytes and three numbers of 5
+
 // News is the little that a viewer reads of a body on most ticks. It fits in one cache line.
 type News struct {
 	Flags    Flags
 	stepSize uint8
-	step     [23]byte // the longest step: an id of 8 bytes and three numbers of 5
-	stamp    uint64   // which refresh last found it in a view
+	step     [longestStep]byte
+	stamp    uint64 // which refresh last found it in a view
+}
+
+// AppendStep appends the binary step of a body that is Stepped, to a list that has room for the longest.
+// Copying a fixed size is much quicker than copying the exact one.
+func (n *News) AppendStep(steps []byte) []byte {
+	end := len(steps)
+	*(*[longestStep]byte)(steps[end : end+longestStep]) = n.step
+	return steps[:end+int(n.stepSize)]
 }
 
 // View is what one player sees, for all of the player's connections.
@@ -35,7 +45,11 @@ type View struct {
 }
 
 // Difference is how a view changed in this tick.
-type Difference struct{ Stepped, Changed, Spawned, Gone []*Body }
+type Difference struct {
+	Spawned, Kept, Gone []*Body
+	Changed             []*Body // those of Kept that are Changed
+	Steps               []byte  // those of Kept that are Stepped, in binary and in order
+}
 
 // OfferNewcomers tells each view of the bodies whose anchors landed within its sight.
 func (w *World) OfferNewcomers() {
@@ -50,67 +64,95 @@ func (w *World) OfferNewcomers() {
 	}
 }
 
+// Viewers yields the players in the world, cell by cell. Neighbours see much the same bodies, so
+// in this order those stay in the processor's cache.
+func (w *World) Viewers(yield func(*Body) bool) {
+	for _, c := range w.space.viewers.all {
+		for _, e := range c.entries {
+			if !yield(e.body) {
+				return
+			}
+		}
+	}
+}
+
 // Refresh brings a player's view up to date. The result is good until the next call.
 func (w *World) Refresh(viewer *Body) *Difference {
 	v, d := viewer.View, &w.Frames.difference
-	d.Stepped, d.Changed, d.Spawned, d.Gone = d.Stepped[:0], d.Changed[:0], d.Spawned[:0], d.Gone[:0]
-	w.Frames.stamp++
-	stamp := w.Frames.stamp
+	d.Changed, d.Gone = d.Changed[:0], d.Gone[:0]
 
 	// A crowded view chooses again twice a second, and each on a tick of its own.
 	period := uint64(w.Settings.TickRate/2 + 1)
-	lookAround := viewer.Flags&Reanchored != 0 || v.crowded && (w.Tick+uint64(viewer.ID))%period == 0
-	if lookAround {
-		w.lookAround(viewer, stamp)
-	}
-
-	kept := v.Seen[:0]
-	for _, b := range v.Seen {
-		if lookAround && b.stamp != stamp ||
-			b.Flags&(Hidden|Reanchored) != 0 && (b.Flags&Hidden != 0 || !within(&viewer.anchor, &b.anchor, w.space.sight)) {
-			d.Gone = append(d.Gone, b)
-			continue
-		}
-		b.stamp = stamp + 1
-		kept = append(kept, b)
-		if b.Flags&Stepped != 0 {
-			d.Stepped = append(d.Stepped, b)
-		} else if b.Flags&Changed != 0 {
-			d.Changed = append(d.Changed, b)
-		}
-	}
-	clear(v.Seen[len(kept):])
-	w.Frames.stamp++
-
 	offered := v.offered
-	if lookAround {
-		offered = w.space.found
+	if viewer.Flags&Reanchored != 0 || v.crowded && (w.Tick+uint64(viewer.ID))%period == 0 {
+		offered = w.lookAround(viewer, d)
 	}
+	seen := w.followSeen(viewer, d)
+	kept := len(v.Seen)
 	for _, b := range offered {
-		if b.stamp == stamp+1 || b == viewer {
+		if b.stamp == seen || b == viewer {
 			continue
 		}
-		if len(kept) >= w.Settings.MaxVisible-1 && w.Settings.MaxVisible > 0 {
+		if most := w.Settings.MaxVisible; most > 0 && len(v.Seen) >= most-1 {
 			v.crowded = true
 			break
 		}
-		kept, d.Spawned = append(kept, b), append(d.Spawned, b)
+		v.Seen = append(v.Seen, b)
 	}
-	v.Seen, v.offered = kept, Emptied(v.offered)
+	d.Kept, d.Spawned, v.offered = v.Seen[:kept], v.Seen[kept:], Emptied(v.offered)
 	return d
 }
 
-// lookAround leaves in w.space.found all that a viewer should see, and stamps it.
-func (w *World) lookAround(viewer *Body, stamp uint64) {
+// followSeen notes what became of each body in a view. It returns the stamp of those that stay.
+// This loop is most of the core's work.
+func (w *World) followSeen(viewer *Body, d *Difference) (stamp uint64) {
+	stamp = w.Frames.newStamp()
+	seen := viewer.View.Seen
+	steps := slices.Grow(d.Steps[:0], (len(seen)+1)*longestStep)
+	for i := 0; i < len(seen); {
+		b := seen[i]
+		if b.Flags&(Hidden|Reanchored) != 0 && (b.Flags&Hidden != 0 || !within(&viewer.anchor, &b.anchor, w.space.sight)) {
+			d.Gone = append(d.Gone, b)
+			seen = without(seen, i)
+			continue
+		}
+		if b.Flags&Stepped != 0 {
+			steps = b.AppendStep(steps)
+		} else if b.Flags&Changed != 0 {
+			d.Changed = append(d.Changed, b)
+		}
+		b.stamp = stamp
+		i++
+	}
+	viewer.View.Seen, d.Steps = seen, steps
+	return stamp
+}
+
+// without removes one body from a list by putting the last in its place.
+func without(bodies []*Body, i int) []*Body {
+	last := len(bodies) - 1
+	bodies[i], bodies[last] = bodies[last], nil
+	return bodies[:last]
+}
+
+// lookAround returns all that a viewer should see, and drops the rest from its view.
+func (w *World) lookAround(viewer *Body, d *Difference) []*Body {
+	v, most := viewer.View, w.Settings.MaxVisible
 	found := w.space.bodies.around(w.space.found[:0], viewer.anchor, w.space.sight)
-	most := w.Settings.MaxVisible
-	if viewer.View.crowded = most > 0 && len(found) > most; viewer.View.crowded {
+	if v.crowded = most > 0 && len(found) > most; v.crowded {
 		found = w.nearest(viewer, found, most)
 	}
+	stamp := w.Frames.newStamp()
 	for _, b := range found {
 		b.stamp = stamp
 	}
+	for i := len(v.Seen) - 1; i >= 0; i-- {
+		if b := v.Seen[i]; b.stamp != stamp {
+			d.Gone, v.Seen = append(d.Gone, b), without(v.Seen, i)
+		}
+	}
 	w.space.found = found
+	return found
 }
 
 type ranked struct {

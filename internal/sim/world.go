@@ -45,6 +45,7 @@ type World struct {
 	Lost        []*Conn    // their sockets closed in this tick
 	Detaching   []*Conn    // attached connections that asked to go
 	Leaving     []*Session // no longer Playing, but their bodies are in the world
+	Departed    []*Body    // the players that left the world in this tick
 	Ending      []*Session // Disconnecting
 	Controllers []*Conn    // all attached connections
 	Touched     []*Body    // changed in this tick

@@ -50,7 +50,7 @@ type Update struct {
 
 // Clear empties the update and keeps its room.
 func (u *Update) Clear() {
-	u.Reset, u.Steps = false, u.Steps[:0]
+	u.Reset, u.Steps = false, nil
 	u.Resources, u.Spawn, u.Change = u.Resources[:0], u.Spawn[:0], u.Change[:0]
 	u.Events, u.Despawn, u.Replies = u.Events[:0], u.Despawn[:0], u.Replies[:0]
 }
