@@ -129,13 +129,16 @@ func (c *conn) heard() error {
 	return nil
 }
 
-func (c *conn) withinRate() bool { return c.limiter == nil || c.limiter.Allow() }
+func (c *conn) withinRate() bool {
+	c.outlet.uncounted = 0
+	return c.limiter == nil || c.limiter.Allow()
+}
 
 // discardInput reads until the client hangs up, the lingering ends, or it has plainly no mind to stop.
 func (c *conn) discardInput() {
 	const mostDiscarded = 16 << 20
 	c.outlet.SetReadDeadline(time.Now().Add(linger))
-	io.CopyN(io.Discard, c.outlet, mostDiscarded)
+	io.CopyN(io.Discard, c.outlet.Conn, mostDiscarded)
 }
 
 var opcodes = [...]int{mail.Text: websocket.TextMessage, mail.Binary: websocket.BinaryMessage, mail.Ping: websocket.PingMessage}

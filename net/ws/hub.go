@@ -19,6 +19,10 @@ import (
 	"github.com/tickworld/tickworld/net/protocol"
 )
 
+// longestUntaken is how long connections are let in while no tick takes what they send.
+// Each one's share is bounded, but they could come and go without end.
+const longestUntaken = 5 * time.Second
+
 // Config is the limits of a [Hub]. A limit of 0 is no limit.
 type Config struct {
 	MaxConnections, MaxPerAddress, MessageRate int
@@ -47,6 +51,7 @@ type Hub struct {
 	lastID     mail.ConnID
 	events     []mail.NetEvent
 	takes      uint64
+	takenAt    time.Time
 }
 
 // NewHub returns a hub that refuses connections until [Hub.Accept].
@@ -66,7 +71,7 @@ func NewHub(config Config) *Hub {
 func (h *Hub) Accept(accepting bool) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.accepting = accepting
+	h.accepting, h.takenAt = accepting, time.Now()
 }
 
 // Traffic returns the bytes of all messages so far.
@@ -99,7 +104,7 @@ func (h *Hub) reserve(addr netip.Addr) (status int, why string) {
 	defer h.mu.Unlock()
 	household := mail.Household(addr)
 	switch most, mostEach := h.config.MaxConnections, h.config.MaxPerAddress; {
-	case !h.accepting:
+	case !h.accepting || time.Since(h.takenAt) > longestUntaken:
 		return http.StatusServiceUnavailable, "the world is not taking connections just now"
 	case most > 0 && h.places >= most:
 		return http.StatusServiceUnavailable, "the world is full (--max-connections)"
@@ -152,7 +157,7 @@ func (h *Hub) Take(room []mail.NetEvent) []mail.NetEvent {
 	defer h.mu.Unlock()
 	taken := h.events
 	h.events = room[:0]
-	h.takes++
+	h.takes, h.takenAt = h.takes+1, time.Now()
 	return taken
 }
 

@@ -13,10 +13,11 @@ import (
 )
 
 const (
-	kernelBuffer = 64 << 10 // left alone it grows to megabytes, and hides a client that has stopped reading
-	behindBytes  = 1 << 20
-	behindAfter  = time.Second
-	mostBacklog  = 4 << 20
+	kernelBuffer  = 64 << 10 // left alone it grows to megabytes, and hides a client that has stopped reading
+	behindBytes   = 1 << 20
+	behindAfter   = time.Second
+	mostBacklog   = 4 << 20
+	mostUncounted = 64 << 10 // gorilla skips empty fragments unseen, so they escape the limits on size and rate
 )
 
 // Listen wraps a TCP listener so that a [Hub] can write to its connections without blocking.
@@ -44,6 +45,8 @@ type outlet struct {
 	direct   *direct // nil until upgraded
 	patience time.Duration
 	report   func(mail.NetKind)
+
+	uncounted int // bytes read since a frame last counted against the rate; only the reader touches it
 
 	mu         sync.Mutex
 	backlog    []byte
@@ -82,7 +85,12 @@ func (o *outlet) Read(p []byte) (int, error) {
 	if o.direct == nil {
 		return o.Conn.Read(p)
 	}
-	return o.direct.Read(p)
+	if o.uncounted > mostUncounted {
+		return 0, errFlood
+	}
+	n, err := o.direct.Read(p)
+	o.uncounted += n
+	return n, err
 }
 
 func (o *outlet) Write(p []byte) (int, error) {
