@@ -29,6 +29,7 @@ func Command[A any](g *Game, name string, handle func(t *Tick, from ecs.Entity, 
 	for _, option := range options {
 		option.apply(command)
 	}
+	g.rules().CheckDuration("command", name, command.Cooldown)
 	g.rules().Commands[name] = command
 }
 

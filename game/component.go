@@ -32,6 +32,7 @@ func (f optionFunc) apply(c *sim.Component) { f(c) }
 
 // Default gives a copy of the value to every player whose save lacks the component: to new players,
 // and to those saved before it existed. For a resource it is the first value.
+// The copy is made through JSON, so a field tagged `json:"-"` starts as zero.
 func Default(value any) Option { return optionFunc(func(c *sim.Component) { c.Default = value }) }
 
 // Formerly reads saves that hold it under an earlier name.

@@ -24,7 +24,7 @@ func (g *Game) rules() *sim.Rules {
 }
 
 // Settings returns the game's own settings: the defaults, overridden by the [game] table of the
-// config file. T is a struct; a `toml:"key"` tag names a field's key. Call it at most once.
+// config file. T is a struct; a key matches a field's name or its `toml` tag. Call it at most once.
 func Settings[T any](g *Game, defaults T) T {
 	g.rules().ReadSettings(&defaults)
 	return defaults
@@ -59,6 +59,7 @@ func (g *Game) System(phase Phase, name string, run func(t *Tick), options ...Sy
 	for _, option := range options {
 		option.apply(&system)
 	}
+	rules.CheckDuration("system", name, system.Every)
 	rules.Systems = append(rules.Systems, system)
 }
 

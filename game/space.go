@@ -15,6 +15,15 @@ func (t *Tick) Position(e ecs.Entity) (at ecs.Position, placed bool) {
 	return at, false
 }
 
+// At is [Tick.Position] for an entity that is known to be somewhere. It panics if it is nowhere.
+func (t *Tick) At(e ecs.Entity) ecs.Position {
+	at, placed := t.world().Position(t.world().MustBody(e))
+	if !placed {
+		panic(fmt.Sprintf("entity %d has no position", e))
+	}
+	return at
+}
+
 // Place makes an entity jump to a position. Clients do not smooth the jump, and no step hook sees it.
 func (t *Tick) Place(e ecs.Entity, at ecs.Position) { t.world().Place(t.world().MustBody(e), at) }
 

@@ -6,7 +6,8 @@ import (
 	"github.com/tickworld/tickworld/ecs"
 )
 
-// Option changes how a [World] starts.
+// Option changes how a [World] starts. A world knows nothing of the game's main function, so
+// repeat here each server.Default that bears on a test.
 type Option struct{ apply func(*World) }
 
 // Settings is what [game.Settings] returns, in place of its defaults.

@@ -5,6 +5,7 @@ import (
 	"reflect"
 
 	"github.com/tickworld/tickworld/ecs"
+	"github.com/tickworld/tickworld/internal/mail"
 	"github.com/tickworld/tickworld/internal/rig"
 	"github.com/tickworld/tickworld/net/protocol"
 )
@@ -31,15 +32,22 @@ func (p *Player) Rejoin() {
 	w := p.world
 	w.t.Helper()
 	c := w.server.Connect().Login(p.name)
+	w.clients = append(w.clients, c)
 	w.Until(func() bool { return c.Welcome != nil || c.Bye != nil || c.Errors != nil })
-	if c.Welcome == nil {
-		w.t.Fatalf("%s cannot join: %+v %+v", p.name, c.Errors, c.Bye)
+	switch {
+	case c.Welcome != nil:
+	case c.Bye != nil:
+		w.t.Fatalf("%s cannot join: %s: %s", p.name, c.Bye.Code, c.Bye.Message)
+	default:
+		w.t.Fatalf("%s cannot join: %s: %s", p.name, c.Errors[0].Code, c.Errors[0].Message)
 	}
 	p.ID, p.client = c.Welcome.ID, c
 }
 
 // Drop cuts the player's connection, and steps once.
 func (p *Player) Drop() {
+	p.world.t.Helper()
+	p.mustBeConnected("drop")
 	p.client.Drop()
 	p.world.Step()
 }
@@ -47,21 +55,42 @@ func (p *Player) Drop() {
 // Logout steps until the player's logout is saved. It returns false if a hold refused it.
 func (p *Player) Logout() bool {
 	p.world.t.Helper()
+	p.mustBeConnected("log out")
 	earlier := len(p.client.Errors)
 	p.client.Logout()
 	p.world.Until(func() bool { return p.client.Bye != nil || len(p.client.Errors) > earlier })
 	return p.client.Bye != nil
 }
 
+// MoveAway has another world ask for the player, as a login there does, and steps once.
+func (p *Player) MoveAway() {
+	inbox := &p.world.server.Inbox
+	inbox.Notices = append(inbox.Notices, mail.Notice{Player: p.ID, Release: true, Takeover: true})
+	p.world.Step()
+}
+
+func (p *Player) mustBeConnected(to string) {
+	p.world.t.Helper()
+	if p.client.Closed {
+		p.world.t.Fatalf("%s is not connected, so cannot %s: call Rejoin first", p.name, to)
+	}
+}
+
 // Bye returns the server's last message on the player's connection, or nil if there has been none.
 func (p *Player) Bye() *protocol.Bye { return p.client.Bye }
 
 // Move sends a direction to walk in, which takes effect at the next step. Zero stops.
-func (p *Player) Move(direction ecs.Offset) { p.client.Move(direction) }
+func (p *Player) Move(direction ecs.Offset) {
+	p.world.t.Helper()
+	p.mustBeConnected("move")
+	p.client.Move(direction)
+}
 
 // Send sends a command without stepping, so that several can land in one tick.
 // The function that it returns steps until the reply has come.
 func (p *Player) Send(command string, args any) (reply func() protocol.Reply) {
+	p.world.t.Helper()
+	p.mustBeConnected("send " + command)
 	c := p.client
 	seq := c.Command(command, args)
 	return func() (reply protocol.Reply) {
@@ -91,6 +120,15 @@ func (p *Player) Do(command string, args any) protocol.Reply {
 		p.world.t.Fatalf("%s failed for %s: %s: %s", command, p.name, reply.Code, reply.Message)
 	}
 	return reply
+}
+
+// Result decodes what a command gave to [game.Tick.Reply], and fails the test if it gave nothing.
+func Result[T any](w *World, reply protocol.Reply) (result T) {
+	w.t.Helper()
+	if err := json.Unmarshal(reply.Result, &result); err != nil {
+		w.t.Fatalf("the result %q is not a %T: %v", reply.Result, result, err)
+	}
+	return result
 }
 
 // Sees reports whether the player's client has an entity in view.

@@ -5,7 +5,6 @@
 package gametest
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
 	"log/slog"
@@ -28,6 +27,7 @@ type World struct {
 	settings any
 	stubs    []func(*sim.Rules)
 	server   *rig.Server
+	clients  []*rig.Client // of this server
 }
 
 // New starts an empty world. It has the server's default settings, except that every new player
@@ -52,6 +52,9 @@ func (w *World) build(install func(*game.Game)) {
 	if err != nil {
 		w.t.Fatalf("the game cannot start: %v", err)
 	}
+	for _, job := range registry.Rules().Jobs {
+		job.Work = w.supervised(job, job.Work)
+	}
 	for _, stub := range w.stubs {
 		stub(registry.Rules())
 	}
@@ -75,6 +78,10 @@ func (w *World) start() {
 	if w.server != nil {
 		w.config.Now = w.server.Now
 	}
+	for _, c := range w.clients {
+		c.Closed = true
+	}
+	w.clients = nil
 	var err error
 	if w.server, err = rig.Start(w.config); err != nil {
 		w.t.Fatalf("the game cannot start: %v", err)
@@ -159,13 +166,4 @@ func Get[T any](w *World, e ecs.Entity) T {
 		w.t.Fatalf("entity %d is not in the world, or has no %T", e, value)
 	}
 	return value
-}
-
-// Stub replaces the work of the job that takes an In. Stubbed or not, a job runs just before the next tick.
-func Stub[In, Out any](w *World, work func(input In) (Out, error)) {
-	stub := func(rules *sim.Rules) {
-		rules.JobFor(reflect.TypeFor[In]()).Work = sim.JobWork(func(_ context.Context, input In) (Out, error) { return work(input) })
-	}
-	stub(w.config.Game.Rules())
-	w.stubs = append(w.stubs, stub)
 }

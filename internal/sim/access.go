@@ -88,6 +88,10 @@ func (w *World) SetAny(b *Body, value any) {
 func (w *World) component(t reflect.Type, resource bool) *Component {
 	c := w.Rules.byType[t]
 	switch {
+	case c == nil && t == reflect.TypeFor[ecs.Position]():
+		panic("a position is not a component: use Tick.Position and Tick.Place")
+	case c == nil && t != nil && t.Kind() == reflect.Pointer:
+		panic(fmt.Sprintf("type %v is a pointer: components and resources pass as values", t))
 	case c == nil && resource:
 		panic(fmt.Sprintf("type %v is not registered: call game.Resource in Install", t))
 	case c == nil:

@@ -83,6 +83,9 @@ func (c *Component) prepare(r *Rules) (err error) {
 		if c.defaultJSON, err = marshal(value.Interface()); err != nil {
 			return fmt.Errorf("its default: %w", err)
 		}
+		if _, err = c.decode(c.version(), c.defaultJSON); err != nil {
+			return fmt.Errorf("its default cannot be read back: %w", err)
+		}
 	}
 	return nil
 }

@@ -46,6 +46,9 @@ func (r *Rules) AddJob(job *Job, input, result reflect.Type) {
 	if other := r.jobsByInput[input]; other != nil {
 		r.Mistake("job %q: type %v already starts the job %q", job.Name, input, other.Name)
 	}
+	if job.Timeout < time.Millisecond {
+		r.Mistake("job %q: its timeout of %v is under a millisecond", job.Name, job.Timeout)
+	}
 	r.CheckJSON("job", job.Name, input, true)
 	r.CheckJSON("job", job.Name, result, true)
 	r.jobsByInput[input], r.Jobs[job.Name] = job, job

@@ -45,15 +45,44 @@ func (c jsonCheck) value(t reflect.Type, path string) error {
 			return fmt.Errorf("%s is an interface, whose type JSON cannot bring back", path)
 		}
 	case reflect.Map:
-		key := reflect.Zero(t.Key())
-		if key.Kind() != reflect.String && !key.CanInt() && !key.CanUint() && !implements[encoding.TextMarshaler](t.Key()) {
-			return fmt.Errorf("%s has keys of type %v, and JSON takes only strings and integers", path, t.Key())
-		}
-		return c.value(t.Elem(), path)
+		return c.entries(t, path)
 	case reflect.Pointer, reflect.Slice, reflect.Array:
 		return c.value(t.Elem(), path)
 	case reflect.Struct:
 		return c.fields(t, path, map[string]bool{})
+	}
+	return nil
+}
+
+func (c jsonCheck) entries(t reflect.Type, path string) error {
+	key, asText := reflect.Zero(t.Key()), t.Key().Implements(reflect.TypeFor[encoding.TextMarshaler]())
+	switch {
+	case key.Kind() == reflect.String:
+	case !asText && !key.CanInt() && !key.CanUint():
+		return fmt.Errorf("%s has keys of type %v, and JSON takes only strings and integers", path, t.Key())
+	case asText && c.readBack && !implements[encoding.TextUnmarshaler](t.Key()):
+		return fmt.Errorf("%s has keys with a method to marshal them but none to unmarshal them", path)
+	}
+	if inner := needsAddress(t.Elem()); inner != nil {
+		return fmt.Errorf("%s holds a %v, whose marshalling method JSON cannot call inside a map: hold a pointer", path, inner)
+	}
+	return c.value(t.Elem(), path)
+}
+
+// needsAddress finds a type, held by value, that only a pointer can marshal, such as big.Int.
+func needsAddress(t reflect.Type) reflect.Type {
+	switch {
+	case t.Implements(reflect.TypeFor[json.Marshaler]()) || t.Implements(reflect.TypeFor[encoding.TextMarshaler]()):
+	case implements[json.Marshaler](t) || implements[encoding.TextMarshaler](t):
+		return t
+	case t.Kind() == reflect.Array:
+		return needsAddress(t.Elem())
+	case t.Kind() == reflect.Struct:
+		for field := range t.Fields() {
+			if inner := needsAddress(field.Type); inner != nil && field.Tag.Get("json") != "-" {
+				return inner
+			}
+		}
 	}
 	return nil
 }

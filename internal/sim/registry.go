@@ -135,6 +135,13 @@ func (r *Rules) Claim(kind, name string) {
 	r.claimed[key] = true
 }
 
+// CheckDuration catches a bare number, as in Cooldown(5), which Go takes for nanoseconds.
+func (r *Rules) CheckDuration(kind, name string, d time.Duration) {
+	if d != 0 && d < time.Millisecond {
+		r.Mistake("%s %q: %v is under a millisecond: give a unit, as in 5*time.Second", kind, name, d)
+	}
+}
+
 // AddEvent registers a type of event.
 func (r *Rules) AddEvent(name string, t reflect.Type) {
 	r.Claim("event", name)

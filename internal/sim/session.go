@@ -214,16 +214,14 @@ func (w *World) RenewToken(s *Session, hash string) {
 
 // Hold keeps a player's body in the world for a while, or lets it go if d is zero.
 func (w *World) Hold(s *Session, d time.Duration) {
-	const longest = time.Minute // after the player stopped playing, however often the game renews it
-	state := w.State(s)
-	if state == ecs.Disconnecting && s.Reason.forced() {
+	if w.State(s) == ecs.Disconnecting && s.Reason.forced() {
 		return
 	}
 	s.HoldUntil = w.Tick + w.Settings.Ticks(d)
-	if state != ecs.Playing {
-		s.HoldUntil = min(s.HoldUntil, s.LeftTick+w.Settings.Ticks(longest))
-	}
 }
 
 // Held reports whether a hold is in force.
-func (w *World) Held(s *Session) bool { return w.Tick < s.HoldUntil }
+func (w *World) Held(s *Session) bool {
+	const longest = time.Minute // after the player stopped playing, whatever the game asked for
+	return w.Tick < s.HoldUntil && (w.State(s) == ecs.Playing || w.Tick < s.LeftTick+w.Settings.Ticks(longest))
+}

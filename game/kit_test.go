@@ -1,0 +1,101 @@
+package game_test
+
+import (
+	"fmt"
+	"io"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/tickworld/tickworld/ecs"
+	"github.com/tickworld/tickworld/game"
+	"github.com/tickworld/tickworld/game/gametest"
+)
+
+type (
+	coins  struct{ N int }
+	health struct{ Points int }
+	immune struct{}
+	secret struct{ Word string }
+	clock  struct{ Hour int }
+	noise  struct{ Text string }
+	none   = struct{}
+)
+
+var east = ecs.Offset{X: 1}
+
+func basics(g *game.Game) {
+	game.Component[coins](g, "coins", game.Saved, game.OwnerOnly, game.Default(coins{10}))
+	game.Component[health](g, "health", game.Saved, game.Public)
+	game.Component[immune](g, "immune")
+	game.Component[secret](g, "secret", game.Saved)
+	game.Event[noise](g, "noise")
+}
+
+// start runs the basics, and whatever else a test installs.
+func start(t testing.TB, installs ...func(*game.Game)) *gametest.World {
+	t.Helper()
+	return gametest.New(t, func(g *game.Game) {
+		basics(g)
+		for _, install := range installs {
+			install(g)
+		}
+	})
+}
+
+func equal[T any](t *testing.T, got, want T) {
+	t.Helper()
+	if !reflect.DeepEqual(got, want) {
+		t.Fatalf("got %+v, want %+v", got, want)
+	}
+}
+
+func mentions(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("%q is not in %q", part, text)
+		}
+	}
+}
+
+func has[T any](_ T, found bool) bool { return found }
+
+func value[T any](v T, _ bool) T { return v }
+
+func holders[T any](t *game.Tick, filters ...game.Filter) (found []ecs.Entity) {
+	for e := range game.All[T](t, filters...) {
+		found = append(found, e)
+	}
+	return found
+}
+
+func panicOf(run func()) (text string) {
+	defer func() { text = fmt.Sprint(recover()) }()
+	run()
+	return
+}
+
+// spy stands in for a test, to hear what gametest would fail it with.
+type spy struct {
+	testing.TB
+	strings.Builder
+}
+
+func (s *spy) Helper()                           {}
+func (s *spy) Output() io.Writer                 { return io.Discard }
+func (s *spy) Error(args ...any)                 { fmt.Fprintln(s, args...) }
+func (s *spy) Errorf(format string, args ...any) { s.Error(fmt.Sprintf(format, args...)) }
+func (s *spy) Fatalf(format string, args ...any) { s.Errorf(format, args...); panic(s) }
+
+// untilFatal runs steps that may end in Fatalf, and returns all that the spy has heard.
+func (s *spy) untilFatal(steps func()) (heard string) {
+	defer func() {
+		if cause := recover(); cause != nil && cause != s {
+			panic(cause)
+		}
+		heard = s.String()
+	}()
+	steps()
+	return
+}
