@@ -39,13 +39,18 @@ func authenticate(w *sim.World) {
 }
 
 // mustWait holds a login back until the player's last session is gone, so that it loads that one's last save.
+// A resume also waits while a session loads under another token, as only the save can tell which is good.
 func mustWait(w *sim.World, login *sim.Login) bool {
 	player := login.Player
 	if login.Verdict != nil {
 		player = login.Verdict.Player
 	}
 	s := w.SessionOf(player)
-	return s != nil && login.Type != protocol.TypeAttach && (s.Repair != nil || w.State(s) == ecs.Disconnecting)
+	if s == nil || login.Type == protocol.TypeAttach {
+		return false
+	}
+	rival := login.Type == protocol.TypeResume && s.Unproven && login.TokenHash != s.Token.Hash
+	return s.Repair != nil || w.State(s) == ecs.Disconnecting || rival && w.State(s) == ecs.Loading
 }
 
 // check sends credentials to the shell. A token for a session that is here needs no store.

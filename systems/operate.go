@@ -67,7 +67,8 @@ func beginRepair(w *sim.World, request uint64, repair *mail.Repair) {
 		s := w.NewSession()
 		s.Repair = &sim.Repair{Request: request, Save: save}
 		w.Identify(s, ecs.Identity{Player: repair.Player, Name: repair.Name}, "repair")
-		w.RequestLoad(s, mail.Load{})
+		// Another world gives up a claim that outlived its session, and ends no session for this token.
+		w.RequestLoad(s, mail.Load{Ask: true, TokenHash: "none"})
 	}
 }
 
