@@ -38,7 +38,8 @@ func (d database) exec(query string, args ...any) {
 // coins reads, at one instant, what each player has saved, and under "" what all the chests have.
 func (d database) coins() map[string]int64 {
 	d.t.Helper()
-	rows, err := d.Query(`SELECT name, save FROM accounts JOIN saves ON player = id UNION ALL SELECT '', save FROM entities`)
+	rows, err := d.Query(`SELECT name, save FROM accounts JOIN saves ON player = id WHERE length(save) > 0
+		UNION ALL SELECT '', save FROM entities`)
 	must(d.t, err)
 	defer rows.Close()
 	coins := map[string]int64{}

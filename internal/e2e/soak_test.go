@@ -1,0 +1,15 @@
+//go:build soak && unix
+
+package e2e
+
+import "testing"
+
+// These are not parallel, so that each has the machine for the figures it logs.
+
+func TestSoakKillsDuringTrading(t *testing.T) { killDuringTrading(t, 100) }
+
+func TestSoakResumesAfterARestart(t *testing.T) { resumeAfterRestart(t, 2000) }
+
+func TestSoakPasswordLogins(t *testing.T) { logInAtOnce(t, 500) }
+
+func TestSoakWorldsFail(t *testing.T) { hopWhileWorldsFail(t, 120) }
