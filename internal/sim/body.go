@@ -30,8 +30,10 @@ type Body struct {
 	nameJSON   []byte
 	cooldowns  []cooldown
 
-	anchor ecs.Position // where it counts as standing, for who sees whom
-	spots  [2]spot      // its place in each grid
+	anchor       ecs.Position // where it counts as standing, for who sees whom
+	formerAnchor ecs.Position // with wasVisible, as of the last tick, if it is Reanchored
+	wasVisible   bool
+	spots        [2]spot // its place in each grid
 
 	touched, moved, teleported, unsaved bool
 	marked                              []*Component // written in this tick

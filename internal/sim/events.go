@@ -20,9 +20,7 @@ func (w *World) SendTo(player ecs.Entity, event any) {
 func (w *World) SendNear(source ecs.Entity, event any) {
 	data := w.encodeEvent(event)
 	if b := w.byID[source]; b != nil && b.Visible() {
-		for _, viewer := range w.ViewersOf(b) {
-			viewer.hear(data)
-		}
+		w.space.viewers.around(b.anchor, w.space.sight, func(viewer *entry) { viewer.body.hear(data) })
 	}
 }
 

@@ -14,7 +14,7 @@ type Frames struct {
 	pieces              []byte // the fragments, end to end
 	components, removed wire.List
 	difference          Difference
-	ranks               []ranked
+	inSight             []ranked
 	stamp               uint64
 }
 

@@ -7,7 +7,7 @@ import (
 )
 
 // A grid files bodies by the x and y of their anchors. It looks only at the low 64 bits, so it costs
-// the same anywhere; places that differ only above them share a cell, and the caller's exact test parts them.
+// the same anywhere; places that differ only above them share a cell, and an exact test parts them.
 type grid struct {
 	which int // its index in Body.spots
 	shift int // cells are 1<<shift wide
@@ -21,9 +21,10 @@ type cell struct {
 	entries []entry
 }
 
+// An entry repeats its body's anchor, so that a search reads only memory that lies together.
 type entry struct {
-	x, y int64
-	body *Body
+	anchor ecs.Position
+	body   *Body
 }
 
 type spot struct {
@@ -41,8 +42,7 @@ func (g *grid) key(x, y int64) uint64 {
 
 // put files a body under its anchor, or files it again.
 func (g *grid) put(b *Body) {
-	e := entry{b.anchor.X.Lo, b.anchor.Y.Lo, b}
-	key := g.key(e.x, e.y)
+	e, key := entry{b.anchor, b}, g.key(b.anchor.X.Lo, b.anchor.Y.Lo)
 	if at := b.spots[g.which]; at.cell != nil && at.cell.key == key {
 		at.cell.entries[at.index] = e
 		return
@@ -88,36 +88,35 @@ func (g *grid) remove(b *Body) {
 	}
 }
 
-// around appends the bodies whose anchors are within a radius of a position.
-func (g *grid) around(found []*Body, center ecs.Position, radius float64) []*Body {
+// around visits the entries within a radius of a position.
+func (g *grid) around(center ecs.Position, radius float64, visit func(*entry)) {
 	size := int64(1) << g.shift
 	if across := 2*radius/float64(size) + 2; across*across > float64(len(g.all)) || radius > 0x1p60 {
 		for _, c := range g.all {
-			found = c.around(found, &center, radius)
+			c.around(&center, radius, visit)
 		}
-		return found
+		return
 	}
 	r := int64(radius) + 1
 	left, bottom := center.X.Lo-r, center.Y.Lo-r
 	for dx := -(left & (size - 1)); dx <= 2*r; dx += size {
 		for dy := -(bottom & (size - 1)); dy <= 2*r; dy += size {
 			if c := g.cells[g.key(left+dx, bottom+dy)]; c != nil {
-				found = c.around(found, &center, radius)
+				c.around(&center, radius, visit)
 			}
 		}
 	}
-	return found
 }
 
-func (c *cell) around(found []*Body, center *ecs.Position, radius float64) []*Body {
+func (c *cell) around(center *ecs.Position, radius float64, visit func(*entry)) {
 	rough := (radius + 1) * (radius + 1)
-	for _, e := range c.entries {
-		dx, dy := float64(e.x-center.X.Lo), float64(e.y-center.Y.Lo)
-		if dx*dx+dy*dy <= rough && within(center, &e.body.anchor, radius) {
-			found = append(found, e.body)
+	for i := range c.entries {
+		e := &c.entries[i]
+		dx, dy := float64(e.anchor.X.Lo-center.X.Lo), float64(e.anchor.Y.Lo-center.Y.Lo)
+		if dx*dx+dy*dy <= rough && within(center, &e.anchor, radius) {
+			visit(e)
 		}
 	}
-	return found
 }
 
 func within(a, b *ecs.Position, radius float64) bool { return squaredDistance(a, b) <= radius*radius }

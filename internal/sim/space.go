@@ -19,7 +19,6 @@ import (
 type space struct {
 	slack, sight    float64
 	bodies, viewers grid
-	found           []*Body
 }
 
 func newSpace(viewRadius int64) space {
@@ -77,8 +76,8 @@ func (w *World) moved(b *Body, to *ecs.Position) {
 }
 
 func (w *World) reanchor(b *Body, at ecs.Position) {
-	b.anchor, b.Flags = at, b.Flags&^Hidden|Reanchored
-	w.touch(b)
+	w.unsettle(b)
+	b.anchor, b.Flags = at, b.Flags&^Hidden
 	w.space.bodies.put(b)
 	if b.View != nil {
 		w.space.viewers.put(b)
@@ -86,10 +85,19 @@ func (w *World) reanchor(b *Body, at ecs.Position) {
 }
 
 func (w *World) hide(b *Body, why protocol.DespawnReason) {
+	w.unsettle(b)
 	b.Flags, b.fragments.despawnReason = b.Flags|Hidden, why
-	w.touch(b)
 	w.space.bodies.remove(b)
 	w.space.viewers.remove(b)
+}
+
+// unsettle remembers where a body was seen last, before its first jump or hiding of a tick.
+func (w *World) unsettle(b *Body) {
+	if b.Flags&Reanchored == 0 {
+		b.Flags |= Reanchored
+		b.formerAnchor, b.wasVisible = b.anchor, b.Visible()
+		w.touch(b)
+	}
 }
 
 // InSight reports whether two bodies are within the view radius of each other.
@@ -97,36 +105,36 @@ func (w *World) InSight(a, b *Body) bool {
 	return a.Visible() && b.Visible() && within(&a.anchor, &b.anchor, w.space.sight)
 }
 
-// ViewersOf lists the players who have a visible body in sight. The list is good until the next query.
-func (w *World) ViewersOf(b *Body) []*Body {
-	w.space.found = w.space.viewers.around(w.space.found[:0], b.anchor, w.space.sight)
-	return w.space.found
-}
-
 // Near lists the bodies within a radius of a position that pass a filter, nearest first, then by id.
 func (w *World) Near(center ecs.Position, radius float64, f Filter) []*Body {
-	type near struct {
-		body    *Body
-		squared float64
-	}
 	if !(radius >= 0) {
 		return nil
 	}
-	var found []near
-	w.space.found = w.space.bodies.around(w.space.found[:0], center, radius+w.space.slack+1)
-	for _, b := range w.space.found {
-		if squared := squaredDistance(&center, w.positions.Get(b.handle)); squared <= radius*radius && w.Passes(b, f) {
-			found = append(found, near{b, squared})
+	var found []ranked
+	w.space.bodies.around(center, radius+w.space.slack+1, func(e *entry) {
+		if squared := squaredDistance(&center, w.positions.Get(e.body.handle)); squared <= radius*radius && w.Passes(e.body, f) {
+			found = append(found, ranked{e.body, squared})
 		}
-	}
-	slices.SortFunc(found, func(a, b near) int {
-		return cmp.Or(cmp.Compare(a.squared, b.squared), cmp.Compare(a.body.ID, b.body.ID))
 	})
+	slices.SortFunc(found, ranked.compare)
 	bodies := make([]*Body, len(found))
-	for i, n := range found {
-		bodies[i] = n.body
+	for i, r := range found {
+		bodies[i] = r.body
 	}
 	return bodies
+}
+
+// ranked is a body and the square of its distance from somewhere.
+type ranked struct {
+	body    *Body
+	squared float64
+}
+
+func (r ranked) compare(other ranked) int {
+	if r.squared != other.squared {
+		return cmp.Compare(r.squared, other.squared)
+	}
+	return cmp.Compare(r.body.ID, other.body.ID)
 }
 
 // IsNear reports whether a body is within a radius of a position.

@@ -1,7 +1,6 @@
 package sim
 
 import (
-	"cmp"
 	"slices"
 )
 
@@ -13,7 +12,7 @@ const (
 	Stepped    Flags = 1 << iota // to others, it only walked
 	Changed                      // to others, it did more than walk
 	Confided                     // a component that only its owner sees has changed
-	Reanchored                   // who sees it may have changed
+	Reanchored                   // its anchor jumped, or it was hidden or shown
 	Hidden                       // nobody can see it; this one outlasts the tick
 )
 
@@ -24,7 +23,7 @@ type News struct {
 	Flags    Flags
 	stepSize uint8
 	step     [longestStep]byte
-	stamp    uint64 // which refresh last found it in a view
+	stamp    uint64 // for comparing a view with what should be in it
 }
 
 // AppendStep appends the binary step of a body that is Stepped, to a list that has room for the longest.
@@ -40,8 +39,8 @@ type View struct {
 	Seen   []*Body  // all but the player
 	Events [][]byte // of this tick
 
-	offered []*Body // came within sight in this tick, or may have
-	crowded bool    // something in sight was left out
+	newcomers []*Body // came within sight in this tick
+	crowded   bool    // something in sight was left out
 }
 
 // Difference is how a view changed in this tick.
@@ -51,15 +50,15 @@ type Difference struct {
 	Steps               []byte  // those of Kept that are Stepped, in binary and in order
 }
 
-// OfferNewcomers tells each view of the bodies whose anchors landed within its sight.
+// OfferNewcomers tells each view of the bodies that have come within its sight.
 func (w *World) OfferNewcomers() {
 	for _, b := range w.Touched {
 		if b.Flags&(Reanchored|Hidden) == Reanchored {
-			for _, viewer := range w.ViewersOf(b) {
-				if viewer.Flags&Reanchored == 0 { // one that moved looks for itself
-					viewer.View.offered = append(viewer.View.offered, b)
+			w.space.viewers.around(b.anchor, w.space.sight, func(viewer *entry) {
+				if !b.wasVisible || !within(&viewer.anchor, &b.formerAnchor, w.space.sight) {
+					viewer.body.View.newcomers = append(viewer.body.View.newcomers, b)
 				}
-			}
+			})
 		}
 	}
 }
@@ -82,38 +81,29 @@ func (w *World) Refresh(viewer *Body) *Difference {
 	d.Changed, d.Gone = d.Changed[:0], d.Gone[:0]
 
 	// A crowded view chooses again twice a second, and each on a tick of its own.
-	period := uint64(w.Settings.TickRate/2 + 1)
-	offered := v.offered
-	if viewer.Flags&Reanchored != 0 || v.crowded && (w.Tick+uint64(viewer.ID))%period == 0 {
-		offered = w.lookAround(viewer, d)
+	due := v.crowded && (w.Tick+uint64(viewer.ID))%uint64(w.Settings.TickRate/2+1) == 0
+	if due || viewer.Flags&Reanchored != 0 {
+		w.lookAround(viewer, d)
 	}
-	seen := w.followSeen(viewer, d)
+	w.followSeen(viewer, d)
 	kept := len(v.Seen)
-	for _, b := range offered {
-		if b.stamp == seen || b == viewer {
-			continue
-		}
-		if most := w.Settings.MaxVisible; most > 0 && len(v.Seen) >= most-1 {
-			v.crowded = true
-			break
-		}
-		v.Seen = append(v.Seen, b)
+	if room := w.Settings.MaxVisible - 1 - kept; w.Settings.MaxVisible > 0 && len(v.newcomers) > room {
+		v.Seen, v.crowded = append(v.Seen, v.newcomers[:room]...), true
+	} else {
+		v.Seen = append(v.Seen, v.newcomers...)
 	}
-	d.Kept, d.Spawned, v.offered = v.Seen[:kept], v.Seen[kept:], Emptied(v.offered)
+	d.Kept, d.Spawned, v.newcomers = v.Seen[:kept], v.Seen[kept:], Emptied(v.newcomers)
 	return d
 }
 
-// followSeen notes what became of each body in a view. It returns the stamp of those that stay.
-// This loop is most of the core's work.
-func (w *World) followSeen(viewer *Body, d *Difference) (stamp uint64) {
-	stamp = w.Frames.newStamp()
+// followSeen notes what became of each body in a view. This loop is most of the core's work.
+func (w *World) followSeen(viewer *Body, d *Difference) {
 	seen := viewer.View.Seen
 	steps := slices.Grow(d.Steps[:0], (len(seen)+1)*longestStep)
 	for i := 0; i < len(seen); {
 		b := seen[i]
-		if b.Flags&(Hidden|Reanchored) != 0 && (b.Flags&Hidden != 0 || !within(&viewer.anchor, &b.anchor, w.space.sight)) {
-			d.Gone = append(d.Gone, b)
-			seen = without(seen, i)
+		if b.Flags&Reanchored != 0 && (b.Flags&Hidden != 0 || !within(&viewer.anchor, &b.anchor, w.space.sight)) {
+			d.Gone, seen = append(d.Gone, b), without(seen, i)
 			continue
 		}
 		if b.Flags&Stepped != 0 {
@@ -121,11 +111,9 @@ func (w *World) followSeen(viewer *Body, d *Difference) (stamp uint64) {
 		} else if b.Flags&Changed != 0 {
 			d.Changed = append(d.Changed, b)
 		}
-		b.stamp = stamp
 		i++
 	}
 	viewer.View.Seen, d.Steps = seen, steps
-	return stamp
 }
 
 // without removes one body from a list by putting the last in its place.
@@ -135,52 +123,40 @@ func without(bodies []*Body, i int) []*Body {
 	return bodies[:last]
 }
 
-// lookAround returns all that a viewer should see, and drops the rest from its view.
-func (w *World) lookAround(viewer *Body, d *Difference) []*Body {
-	v, most := viewer.View, w.Settings.MaxVisible
-	found := w.space.bodies.around(w.space.found[:0], viewer.anchor, w.space.sight)
-	if v.crowded = most > 0 && len(found) > most; v.crowded {
-		found = w.nearest(viewer, found, most)
+// lookAround works a view out afresh: it drops what should not be there, and finds the newcomers.
+func (w *World) lookAround(viewer *Body, d *Difference) {
+	v, most, found := viewer.View, w.Settings.MaxVisible, w.Frames.inSight[:0]
+	w.space.bodies.around(viewer.anchor, w.space.sight, func(e *entry) {
+		if e.body != viewer {
+			found = append(found, ranked{body: e.body})
+		}
+	})
+	w.Frames.inSight = found
+	if v.crowded = most > 0 && len(found) >= most; v.crowded {
+		for i := range found {
+			found[i].squared = squaredDistance(&viewer.position, &found[i].body.position)
+		}
+		slices.SortFunc(found, ranked.compare)
+		found = found[:most-1]
 	}
-	stamp := w.Frames.newStamp()
-	for _, b := range found {
-		b.stamp = stamp
+
+	wanted, known := w.Frames.newStamp(), w.Frames.newStamp()
+	for _, r := range found {
+		r.body.stamp = wanted
 	}
 	for i := len(v.Seen) - 1; i >= 0; i-- {
-		if b := v.Seen[i]; b.stamp != stamp {
+		if b := v.Seen[i]; b.stamp == wanted {
+			b.stamp = known
+		} else {
 			d.Gone, v.Seen = append(d.Gone, b), without(v.Seen, i)
 		}
 	}
-	w.space.found = found
-	return found
-}
-
-type ranked struct {
-	body    *Body
-	squared float64
-}
-
-// nearest cuts a list to the viewer and those nearest to it.
-func (w *World) nearest(viewer *Body, bodies []*Body, most int) []*Body {
-	ranks := w.Frames.ranks[:0]
-	for _, b := range bodies {
-		squared := -1.0
-		if b != viewer {
-			squared = squaredDistance(&viewer.position, &b.position)
+	v.newcomers = Emptied(v.newcomers)
+	for _, r := range found {
+		if r.body.stamp == wanted {
+			v.newcomers = append(v.newcomers, r.body)
 		}
-		ranks = append(ranks, ranked{b, squared})
 	}
-	slices.SortFunc(ranks, func(a, b ranked) int {
-		if a.squared != b.squared {
-			return cmp.Compare(a.squared, b.squared)
-		}
-		return cmp.Compare(a.body.ID, b.body.ID)
-	})
-	for i, r := range ranks[:most] {
-		bodies[i] = r.body
-	}
-	w.Frames.ranks = ranks
-	return bodies[:most]
 }
 
 // Clear forgets all that a player saw.
