@@ -158,3 +158,16 @@ func TestBinaryAndJSONAgreeAtAnyCoordinate(t *testing.T) {
 		}
 	})
 }
+
+func TestPlayersWhoLeaveTogetherAreSparedEachOthersEvents(t *testing.T) {
+	w := newWorld(t)
+	staying, held, leaving := w.join("Staying"), w.join("Held"), w.join("Leaving")
+	observer := w.admit(w.Connect().Attach("Held", protocol.Observe))
+	w.game().Hold(held.Welcome.ID, time.Minute)
+	held.Drop()
+	w.Step()
+	w.game().Kick(leaving.Welcome.ID, "")
+	w.game().SendAll(note{})
+	w.Step()
+	equal(t, [3]int{len(staying.Events), len(observer.Events), len(leaving.Events)}, [3]int{1, 1, 0})
+}

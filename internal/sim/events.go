@@ -24,15 +24,14 @@ func (w *World) SendNear(source ecs.Entity, event any) {
 	}
 }
 
-// SendAll sends an event to every player in the world. At shutdown that is nobody, which spares
-// each of thousands of players the news of all the others leaving.
+// SendAll sends an event to every player in the world, but for those who leave it in this tick.
+// When thousands leave at once, that spares each the news of all the others.
 func (w *World) SendAll(event any) {
 	data := w.encodeEvent(event)
-	if w.Stopping {
-		return
-	}
 	for viewer := range w.Viewers {
-		viewer.hear(data)
+		if s := viewer.Session; w.State(s) == ecs.Playing || w.Held(s) {
+			viewer.hear(data)
+		}
 	}
 }
 
