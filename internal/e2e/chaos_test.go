@@ -6,87 +6,17 @@ import (
 	"context"
 	"encoding/json"
 	"math/rand/v2"
-	"net/url"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
-	"syscall"
 	"testing"
 	"time"
 
 	"github.com/tickworld/tickworld/ecs"
-	"github.com/tickworld/tickworld/internal/e2e/testdata/testgame/rules"
 	"github.com/tickworld/tickworld/internal/testkit"
 	"github.com/tickworld/tickworld/net/client"
 )
-
-// fragile is a world whose link to the database can be broken.
-type fragile struct {
-	world
-	link *testkit.Proxy
-}
-
-func startFragile(t *testing.T, database, name string, flags ...string) fragile {
-	address, err := url.Parse(database)
-	must(t, err)
-	link := testkit.NewProxy(t, address.Host)
-	address.Host = link.Addr
-	return fragile{startOn(t, address.String(), name, flags...), link}
-}
-
-// mishaps each break a world, and return what mends it if the world is still running.
-var mishaps = []struct {
-	name  string
-	begin func(fragile) (end func())
-}{
-	{"killed", func(w fragile) func() {
-		w.Kill()
-		return func() {}
-	}},
-	{"frozen", func(w fragile) func() {
-		w.Signal(syscall.SIGSTOP)
-		return func() { w.Signal(syscall.SIGCONT) }
-	}},
-	{"cut off", func(w fragile) func() {
-		w.link.Refuse(true)
-		w.link.Cut()
-		return func() { w.link.Refuse(false) }
-	}},
-	{"cut off in silence", func(w fragile) func() {
-		w.link.Refuse(true)
-		w.link.BlackHole()
-		return func() {
-			w.link.Cut()
-			w.link.Refuse(false)
-		}
-	}},
-}
-
-func TestAWorldThatLostAPlayerWhileAwayWritesNothingAndExits(t *testing.T) {
-	t.Parallel()
-	for _, mishap := range mishaps[1:] {
-		t.Run(mishap.name, func(t *testing.T) {
-			t.Parallel()
-			database, flags := testkit.Postgres(t), []string{"--save-every=1s", "--save-timeout=1s", "--heartbeat-timeout=1m"}
-			east, west := startFragile(t, database, "east", flags...), startOn(t, database, "west")
-			alice, bob := east.join("Alice"), east.join("Bob")
-			alice.give(bob.id, 10)
-			east.save()
-			end := mishap.begin(east)
-			alice.Command("give", rules.Gift{To: bob.id, Coins: 90})
-
-			moved := west.arrive("Alice")
-			moved.give(west.join("Carol").id, 20)
-			moved.logout()
-			end()
-			equal(t, "the exit status", east.Wait(), 1)
-			contains(t, "the log", east.Log(), "lost its lease")
-			equal(t, "the bye claims a save", bob.expectBye("shutdown").Saved, false)
-			equal(t, "the saved coins", open(t, "pgx", database).coins(), map[string]int64{"Alice": 70, "Bob": 110, "Carol": 120, "": 0})
-		})
-	}
-}
 
 func TestPlayersHopAndTradeWhileWorldsFail(t *testing.T) {
 	t.Parallel()

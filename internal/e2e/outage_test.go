@@ -26,7 +26,7 @@ func TestTheWorldPausesWhileTheStoreFails(t *testing.T) {
 		})
 		t.Run(name+" and SIGTERM", func(t *testing.T) {
 			t.Parallel()
-			w, bob, mend := pauseAfterATrade(t, fault)
+			w, bob, mend := pauseAfterATrade(t, fault, "--shutdown-timeout=1s")
 			w.Signal(syscall.SIGTERM)
 			equal(t, "the exit status", w.Wait(), 1)
 			equal(t, "the bye claims a save", bob.expectBye("shutdown").Saved, false)
@@ -37,9 +37,20 @@ func TestTheWorldPausesWhileTheStoreFails(t *testing.T) {
 	}
 }
 
+func TestAShutdownWaitsForTheStoreToMend(t *testing.T) {
+	t.Parallel()
+	w, bob, mend := pauseAfterATrade(t, failWrites, "--shutdown-timeout=1m")
+	w.Signal(syscall.SIGTERM)
+	w.awaitProbe("/readyz", http.StatusServiceUnavailable, "shutting down")
+	mend()
+	equal(t, "the exit status", w.Wait(), 0)
+	equal(t, "the bye says that the player is saved", bob.expectBye("shutdown").Saved, true)
+	equal(t, "the saved coins", w.sqlite().coins(), map[string]int64{"Alice": 85, "Bob": 115, "": 0})
+}
+
 // pauseAfterATrade saves a gift of 10 coins, and breaks the store before one of 5 can be saved.
-func pauseAfterATrade(t *testing.T, fault func(world) func()) (w world, bob *player, mend func()) {
-	w = start(t, "--tick-rate=5", "--save-every=1h", "--save-timeout=2s", "--shutdown-timeout=1s", "--heartbeat-timeout=1m")
+func pauseAfterATrade(t *testing.T, fault func(world) func(), flags ...string) (w world, bob *player, mend func()) {
+	w = start(t, append(flags, "--tick-rate=5", "--save-every=1h", "--save-timeout=2s", "--heartbeat-timeout=1m")...)
 	alice, bob := w.join("Alice"), w.join("Bob")
 	alice.give(bob.id, 10)
 	w.save()

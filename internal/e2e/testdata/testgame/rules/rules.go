@@ -64,7 +64,7 @@ func Install(g *game.Game) {
 	game.Resource[Ledger](g, "ledger", game.Saved, game.Public)
 	g.Once("chest", func(t *game.Tick) { t.SpawnPersistent(Chest{}, ecs.Position{}) })
 	game.Command(g, "give", give)
-	game.Command(g, "build", build, game.Cooldown(time.Millisecond))
+	game.Command(g, "build", build, game.Cooldown(time.Hour))
 	game.OperatorCommand(g, "save", func(*game.Tick, struct{}) error { return nil })
 
 	game.Event[Numbered](g, "numbered")
