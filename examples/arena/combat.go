@@ -1,0 +1,153 @@
+package main
+
+import (
+	"time"
+
+	"github.com/tickworld/tickworld/ecs"
+	"github.com/tickworld/tickworld/game"
+)
+
+const (
+	swordReach  = 2.2 * metre
+	swordDamage = 10
+	bladeDamage = 4 // more, for each blade in the bag
+	mostBlades  = 5 // that count
+	fightLasts  = 5 * time.Second
+	deathLasts  = 4 * time.Second
+)
+
+type health struct {
+	Points int `json:"points"`
+	Most   int `json:"most"`
+}
+
+// dead is saved, so that logging in again revives nobody. Its deadline is by the wall clock,
+// which unlike the tick number is the same in every world.
+type dead struct {
+	Until time.Time `json:"until"`
+}
+
+type swung struct {
+	By    ecs.Entity `json:"by"`
+	Reach float64    `json:"reach"`
+}
+
+type hit struct {
+	Target ecs.Entity `json:"target"`
+	Damage int        `json:"damage"`
+}
+
+type slain struct {
+	Victim string `json:"victim"`
+	Killer string `json:"killer"`
+}
+
+func installCombat(g *game.Game, duels bool) {
+	game.Component[health](g, "health", game.Saved, game.Public, game.Default(health{100, 100}))
+	game.Component[dead](g, "dead", game.Saved, game.Public)
+	game.Event[swung](g, "swung")
+	game.Event[hit](g, "hit")
+	game.Event[slain](g, "slain")
+	game.Command(g, "swing", func(t *game.Tick, from ecs.Entity, _ struct{}) error {
+		return swing(t, from, duels)
+	}, game.Cooldown(400*time.Millisecond))
+	g.LimitStep(func(t *game.Tick, e ecs.Entity, step ecs.Offset) ecs.Offset {
+		if game.Has[dead](t, e) {
+			return ecs.Offset{}
+		}
+		return step
+	})
+	g.System(game.Simulate, "respawn", respawn)
+	g.System(game.Simulate, "rest", rest, game.Every(500*time.Millisecond))
+}
+
+var errDead = game.Reject("You are dead.")
+
+// swing hits every monster in reach. It hits players only with no monster about, so that allies can share a fight.
+func swing(t *game.Tick, from ecs.Entity, duels bool) error {
+	if game.Has[dead](t, from) {
+		return errDead
+	}
+	if inCamp(t, from) {
+		return game.Reject("No fighting in the camp.")
+	}
+	carried, _ := game.Get[bag](t, from)
+	damage := swordDamage + bladeDamage*min(carried.Items[blade], mostBlades)
+	targets := targetsOf(t, from, swordReach, game.With[monster]())
+	if duels && len(targetsOf(t, from, noticeWithin, game.With[monster]())) == 0 {
+		targets = targetsOf(t, from, swordReach, game.OnlyPlayers())
+	}
+	t.SendNear(from, swung{from, swordReach})
+	for _, target := range targets {
+		hurt(t, from, target, damage)
+	}
+	return nil
+}
+
+// targetsOf lists those whom an attacker could hurt, nearest first.
+func targetsOf(t *game.Tick, attacker ecs.Entity, reach float64, kind game.Filter) (targets []ecs.Entity) {
+	for e := range t.Near(t.At(attacker), reach, kind, game.Without[dead]()) {
+		if e != attacker && !inCamp(t, e) && canReach(t, attacker, e, reach) {
+			targets = append(targets, e)
+		}
+	}
+	return targets
+}
+
+func hurt(t *game.Tick, attacker, target ecs.Entity, damage int) {
+	for _, fighter := range []ecs.Entity{attacker, target} {
+		if t.IsPlayer(fighter) {
+			t.Hold(fighter, fightLasts) // closing the tab is no escape
+		}
+	}
+	life := game.Edit[health](t, target)
+	life.Points = max(life.Points-damage, 0)
+	t.SendNear(target, hit{target, damage})
+	switch {
+	case life.Points > 0:
+	case t.IsPlayer(target):
+		killPlayer(t, attacker, target)
+	default:
+		killMonster(t, attacker, target)
+	}
+}
+
+func killPlayer(t *game.Tick, killer, player ecs.Entity) {
+	carried, _ := game.Get[bag](t, player)
+	dropLoot(t, t.At(player), carried.Items)
+	game.Set(t, player, bag{items{}})
+	game.Set(t, player, dead{Until: t.Now().Add(deathLasts)})
+	t.Hold(player, 0)
+	t.SendAll(slain{Victim: t.Name(player), Killer: title(t, killer)})
+}
+
+func title(t *game.Tick, e ecs.Entity) string {
+	if m, is := game.Get[monster](t, e); is {
+		return "the " + m.Kind
+	}
+	return t.Name(e)
+}
+
+func respawn(t *game.Tick) {
+	for player, d := range game.All[dead](t) {
+		if !t.Now().Before(d.Until) {
+			game.Remove[dead](t, player)
+			life := game.Edit[health](t, player)
+			life.Points = life.Most
+			t.Place(player, spot(0, -1))
+		}
+	}
+}
+
+func rest(t *game.Tick) {
+	for player := range t.Players(game.Without[dead]()) {
+		if inCamp(t, player) {
+			heal(t, player, 5)
+		}
+	}
+}
+
+func heal(t *game.Tick, e ecs.Entity, points int) {
+	life := game.Edit[health](t, e)
+	life.Points = min(life.Points+points, life.Most)
+}

@@ -1,0 +1,130 @@
+package main
+
+import (
+	"time"
+
+	"github.com/tickworld/tickworld/ecs"
+	"github.com/tickworld/tickworld/game"
+)
+
+const (
+	armsReach  = 2 * metre
+	lootLasts  = 2 * time.Minute
+	bladePrice = 5 // gems
+	potionCure = 50
+)
+
+type item string
+
+const (
+	gem    item = "gem"
+	potion item = "potion"
+	blade  item = "blade"
+)
+
+// items counts things by kind. A kind that has run out has no entry.
+type items map[item]int
+
+func (s items) add(kind item, count int) {
+	if s[kind] += count; s[kind] == 0 {
+		delete(s, kind)
+	}
+}
+
+// bag is a player's inventory. Death spills it on the ground.
+type bag struct {
+	Items items `json:"items"`
+}
+
+// purse is version 1 of the bag, from before there were blades. It stays for as long as old saves may.
+type purse struct {
+	Gems    int `json:"gems"`
+	Potions int `json:"potions"`
+}
+
+func purseToBag(old purse) bag {
+	b := bag{items{}}
+	b.Items.add(gem, old.Gems)
+	b.Items.add(potion, old.Potions)
+	return b
+}
+
+// loot is persistent, so it leaves the ground in the same checkpoint in which it enters a bag.
+type loot struct {
+	Items items  `json:"items"`
+	Rots  uint64 `json:"rots"` // a tick
+}
+
+type pickUpArgs struct {
+	Loot ecs.Entity `json:"loot"`
+}
+
+func installItems(g *game.Game) {
+	game.Component[bag](g, "bag", game.Saved, game.OwnerOnly, game.Default(bag{items{potion: 2}}),
+		game.Formerly("purse"), game.Migrate(purseToBag))
+	game.Component[loot](g, "loot", game.Saved, game.Public)
+	game.Command(g, "pickUp", pickUp)
+	game.Command(g, "drink", drink, game.Cooldown(3*time.Second))
+	game.Command(g, "forge", forge)
+	g.System(game.Late, "rot", rot, game.Every(time.Second))
+}
+
+func dropLoot(t *game.Tick, at ecs.Position, dropped items) {
+	if len(dropped) > 0 {
+		t.SpawnPersistent(at, loot{dropped, t.After(lootLasts)})
+	}
+}
+
+// pickUp needs no lock: the despawn is immediate, so a second taker in the same tick finds nothing.
+func pickUp(t *game.Tick, from ecs.Entity, args pickUpArgs) error {
+	if game.Has[dead](t, from) {
+		return errDead
+	}
+	found, isLoot := game.Get[loot](t, args.Loot)
+	if !isLoot || !canReach(t, from, args.Loot, armsReach) {
+		return game.Reject("There is no such loot in reach.")
+	}
+	for kind, count := range found.Items {
+		game.Edit[bag](t, from).Items.add(kind, count)
+	}
+	t.Despawn(args.Loot)
+	t.Reply(found.Items)
+	return nil
+}
+
+func drink(t *game.Tick, from ecs.Entity, _ struct{}) error {
+	life, _ := game.Get[health](t, from)
+	carried, _ := game.Get[bag](t, from)
+	switch {
+	case game.Has[dead](t, from):
+		return errDead
+	case carried.Items[potion] == 0:
+		return game.Reject("You have no potion.")
+	case life.Points == life.Most:
+		return game.Reject("You are not hurt.")
+	}
+	game.Edit[bag](t, from).Items.add(potion, -1)
+	heal(t, from, potionCure)
+	return nil
+}
+
+func forge(t *game.Tick, from ecs.Entity, _ struct{}) error {
+	carried := game.Edit[bag](t, from).Items
+	switch {
+	case !inCamp(t, from) || carried[gem] < bladePrice:
+		return game.Reject("Bring %d gems to the camp.", bladePrice)
+	case carried[blade] >= mostBlades:
+		return game.Reject("You can wield only %d blades. Leave the spares in the chest.", mostBlades)
+	}
+	carried.add(gem, -bladePrice)
+	carried.add(blade, 1)
+	return nil
+}
+
+func rot(t *game.Tick) {
+	for e, l := range game.All[loot](t) {
+		if t.Number() >= l.Rots {
+			t.Despawn(e)
+		}
+	}
+}

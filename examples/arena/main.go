@@ -1,0 +1,39 @@
+// Arena is a small persistent RPG: fight monsters, carry their loot back to camp, and climb the leaderboard.
+//
+//	go run ./examples/arena serve
+//
+// Each file holds one topic, with its components, commands and systems. The page is in web.
+package main
+
+import (
+	"embed"
+	"io/fs"
+	"time"
+
+	"github.com/tickworld/tickworld/game"
+	"github.com/tickworld/tickworld/server"
+)
+
+//go:embed web
+var files embed.FS
+
+func main() {
+	page, _ := fs.Sub(files, "web")
+	server.Main(install, server.Client(page), server.Default("spawn-spread", "4000"), server.Default("view-radius", "40000"))
+}
+
+// settings are read from the [game] table of the configuration file.
+type settings struct {
+	Duels        bool          // players can hurt each other outside the camp
+	MonsterEvery time.Duration // how often each lair replaces a monster
+}
+
+func install(g *game.Game) {
+	s := game.Settings(g, settings{Duels: true, MonsterEvery: 12 * time.Second})
+	installTerrain(g)
+	installCombat(g, s.Duels)
+	installMonsters(g, s.MonsterEvery)
+	installItems(g)
+	installChest(g)
+	installLeaderboard(g)
+}

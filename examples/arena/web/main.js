@@ -1,0 +1,37 @@
+import { Client } from '/sdk/tickworld.js';
+import { startControls } from './controls.js';
+import { byId, startHud } from './hud.js';
+import { startScene } from './scene.js';
+
+// sessionStorage lasts through a reload but belongs to one tab, so two tabs can be two players.
+const client = new Client({ storage: sessionStorage });
+startScene(client, /** @type {HTMLCanvasElement} */ (byId('scene')));
+startControls(client, startHud(client));
+
+/** @param {string} id */
+const field = (id) => /** @type {HTMLInputElement} */ (byId(id));
+
+/** @param {{code?: string, message: string}} [cause] */
+function showLogin(cause) {
+  byId('hud').hidden = true;
+  byId('login').hidden = false;
+  byId('refusal').textContent = cause && cause.code !== 'logout' ? cause.message : '';
+  field('name').focus();
+}
+
+byId('login').addEventListener('submit', (event) => {
+  event.preventDefault();
+  client.login({ name: field('name').value, password: field('password').value }).catch(showLogin);
+});
+
+client.on('state', ({ state, cause }) => {
+  if (state === 'closed') showLogin(cause);
+  if (state === 'online') {
+    byId('hud').hidden = false;
+    byId('login').hidden = true;
+    field('password').value = '';
+  }
+});
+
+if (client.token) client.resume().catch(showLogin);
+else showLogin();
