@@ -1,6 +1,10 @@
 // World is the stock Tickworld server: a plaza where players walk, talk and trade.
+// It also writes new games, with "world new".
 package main
 
-import "github.com/tickworld/tickworld/server"
+import (
+	"github.com/tickworld/tickworld/internal/scaffold"
+	"github.com/tickworld/tickworld/server"
+)
 
-func main() { server.Main(install) }
+func main() { server.Main(install, server.Command("new", scaffold.Help, scaffold.Run)) }
