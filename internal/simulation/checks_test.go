@@ -18,9 +18,9 @@ func (p *process) checkTick(truth *truth) {
 	for _, c := range p.clients {
 		c.read()
 	}
+	p.checkPresence(truth)
 	p.clients = slices.DeleteFunc(p.clients, func(c *client) bool { return c.Closed })
 	p.checkOneSession(truth)
-	p.checkPresence(truth)
 	p.checkCoinsInMemory(truth)
 	for _, c := range p.clients {
 		c.checkGeneration()
@@ -69,9 +69,12 @@ func (p *process) checkPresence(truth *truth) {
 			p.fail("hooks pair", "player %d is in the world without having joined", b.id)
 		}
 		s := w.SessionOf(b.id)
+		tooSlow := func(c *client) bool { // which is found out too late for the body to leave in this tick
+			return c.entity() == b.id && c.Bye != nil && c.Bye.Code == protocol.ByeTooSlow
+		}
 		if w.State(s) == ecs.Playing {
 			p.check(s.Conn != nil, "one session", "a session plays with no connection")
-		} else if s.LeftTick < w.Tick {
+		} else if !slices.ContainsFunc(p.clients, tooSlow) {
 			if w.Tick >= min(p.play.holds[b.id], s.LeftTick+w.Settings.Ticks(time.Minute)) {
 				p.fail("holds", "player %d is still in the world %d ticks after it stopped playing", b.id, w.Tick-s.LeftTick)
 			}

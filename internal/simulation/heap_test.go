@@ -15,7 +15,7 @@ import (
 func TestTheHeapStaysFlatForAnHour(t *testing.T) {
 	const (
 		names     = 100 // the store is on the heap too, so it must stop growing
-		allowance = 64 << 10
+		allowance = 48 << 10
 	)
 	j := &judge{t: t, counts: map[string]int{}}
 	config := rig.Config{Settings: mail.DefaultSettings(), Store: rig.NewStore()}
@@ -24,13 +24,12 @@ func TestTheHeapStaysFlatForAnHour(t *testing.T) {
 	server, err := rig.Start(config)
 	j.check(err == nil, "set-up", "%v", err)
 
-	var visitor *rig.Client
 	var visits, welcomed int
 	churn := func(d time.Duration) (heap int64) {
-		for range d / (500 * time.Millisecond) {
+		for range d / time.Second {
 			visits++
 			name := fmt.Sprint("player", visits%names)
-			visitor = server.ConnectFrom(fmt.Sprintf("10.0.%d.%d", visits/256%256, visits%256), visits%4 != 0).Login(name)
+			visitor := server.ConnectFrom(fmt.Sprintf("10.0.%d.%d", visits/256%256, visits%256), visits%4 != 0).Login(name)
 			server.Run(200 * time.Millisecond)
 			if visitor.Welcome != nil {
 				welcomed++
@@ -49,7 +48,7 @@ func TestTheHeapStaysFlatForAnHour(t *testing.T) {
 			if observer != nil {
 				observer.Drop()
 			}
-			server.Run(150 * time.Millisecond)
+			server.Run(650 * time.Millisecond)
 		}
 		var stats runtime.MemStats
 		runtime.GC()

@@ -1,6 +1,7 @@
 package simulation
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -82,7 +83,7 @@ func (p *process) repair(account *rig.Account, done func(protocol.Code)) {
 	p.ask(mail.Request{Repair: &mail.Repair{Player: account.Player, Name: account.Name, Save: save}}, func(answer mail.Answer) {
 		p.check(p.db.repairs[page] == (answer.Code == ""), "operators are answered",
 			"a repair of player %d is answered %q, and written: %v", account.Player, answer.Code, p.db.repairs[page])
-		p.count("repair: " + string(answer.Code))
+		p.count("repair: " + cmp.Or(string(answer.Code), "done"))
 		done(answer.Code)
 	})
 }

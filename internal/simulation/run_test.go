@@ -98,7 +98,7 @@ func oneOf[T any](r *run, choices ...T) T { return choices[r.rand.IntN(len(choic
 
 func (r *run) chance(p float64) bool { return r.rand.Float64() < p }
 
-// every is true about once in a period, if asked in each round.
+// every is true about once in so many seconds, if asked in each round.
 func (r *run) every(seconds float64) bool {
 	return r.chance(1 / seconds / float64(r.settings.TickRate))
 }

@@ -23,7 +23,7 @@ var mustHappen = []string{
 	"bye: replaced", "bye: timeout", "bye: login_timeout", "bye: kicked", "bye: too_slow", "bye: rate_limited",
 	"bye: save_and_disconnect", "bye: save_unavailable", "bye: shutdown",
 	"error: already_online", "error: invalid_token", "error: banned", "error: held", "error: read_only", "error: player_offline",
-	"kick by the game", "kick from a hook", "kick by an operator", "operator's command", "repair: ", "repair: already_online",
+	"kick by the game", "kick from a hook", "kick by an operator", "operator's command", "repair: done", "repair: already_online",
 	"trade", "chest made", "chest removed", "teleport",
 	"despawn: out_of_view", "despawn: removed", "despawn: logout", "despawn: disconnected",
 	"mirror complete", "mirror crowded", "client drained",
@@ -38,8 +38,7 @@ func TestSimulation(t *testing.T) {
 		simulate(t, *onlySeed)
 		return
 	}
-	counts := simulateMany(t, 1, 18)
-	checkCoverage(t, counts)
+	checkCoverage(t, simulateMany(t, 1, 18))
 }
 
 func TestASeedDecidesEveryFrame(t *testing.T) {
@@ -73,8 +72,8 @@ func simulateMany(t *testing.T, first, seeds uint64) map[string]int {
 	return counts
 }
 
-func simulate(t *testing.T, seed uint64) *run {
-	r := newRun(t, seed)
+func simulate(t *testing.T, seed uint64) (r *run) {
+	r = newRun(t, seed)
 	if *onlySeed != 0 {
 		r.log = slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{
 			Level: slog.LevelDebug,
