@@ -148,7 +148,7 @@ func TestARecordingReplaysUpToAKill(t *testing.T) {
 		secrets = append(secrets, password, alice.Session().Token, bob.Session().Token)
 		alice.walk()
 		alice.give(bob.id, 7)
-		alice.do("build", nil)
+		alice.Command("build", nil) // the second time, its saved cooldown refuses it
 		bob.Close()
 		connect(t, w.URL(), client.Options{Token: bob.Session().Token, Reconnect: never}).logout()
 		tick = alice.settle().Tick

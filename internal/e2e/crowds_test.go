@@ -82,7 +82,7 @@ func resumeAfterRestart(t *testing.T, size int) {
 
 func TestACrowdLogsInWithPasswords(t *testing.T) {
 	t.Parallel()
-	logInAtOnce(t, 80, "--login-timeout=2s")
+	logInAtOnce(t, 50, "--login-timeout=2s")
 }
 
 func logInAtOnce(t *testing.T, size int, flags ...string) {

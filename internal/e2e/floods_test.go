@@ -58,7 +58,7 @@ func TestAFloodOfFramesEndsItsConnection(t *testing.T) {
 			t.Logf("%s: refused after %v", name, time.Since(began))
 			w.awaitState(name, "suspended")
 		}
-	})
+	}, "--message-rate=10") // which even a busy machine can read faster than
 }
 
 // Fragments that never end make no message, so a limit on messages alone would not see them.

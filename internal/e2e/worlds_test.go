@@ -216,6 +216,7 @@ func TestACopyOfASQLiteWorldPlaysOn(t *testing.T) {
 	ledger, _ := client.Resource[rules.Ledger](alice.View(), "ledger")
 	equal(t, "the gifts counted", ledger.Gifts, 3)
 	alice.give(login(east, "Carol").id, 2)
+	alice.logout()
 	login(west, "Bob").give(login(west, "Alice").id, 4)
 	east.Stop()
 	west.Stop()
