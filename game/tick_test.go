@@ -157,3 +157,9 @@ func TestAJobIsNotSaved(t *testing.T) {
 	w.Run(time.Second)
 	equal(t, outcomes, nil)
 }
+
+func TestSettingsOfAnotherTypeAreRefused(t *testing.T) {
+	s := &spy{}
+	install := func(g *game.Game) { game.Settings(g, clock{}) }
+	mentions(t, s.untilFatal(func() { gametest.New(s, install, gametest.Settings(coins{})) }), "game_test.coins", "game_test.clock")
+}
