@@ -177,7 +177,7 @@ func checkNoOverlap(t *testing.T, stays []*stay) (hops int) {
 	previous := map[ecs.Entity]*stay{}
 	for _, s := range stays {
 		if before := previous[s.player]; before != nil && before.last.After(s.first) {
-			t.Fatalf("a player was active twice:\n%+v\n%+v", *before, *s)
+			t.Fatalf("player %d joined world %d at %v, and was in world %d until %v", s.player, s.world, s.first, before.world, before.last)
 		} else if before != nil && before.world != s.world {
 			hops++
 		}

@@ -20,9 +20,10 @@ func TestAStalledServerKeepsTimeAndItsPlayers(t *testing.T) {
 			beforeFirstTick := time.Now()
 			w.Start()
 			s, _ := enter(t, w.URL(), "Alice") // net/client would give up on so silent a server
-			afterFirstTick := time.Now()
 			ended := s.onlyAnswerPings()
 			counted := func() float64 { return w.metric("world_tick_seconds_count", "world_skipped_ticks_total") }
+			soFar := counted()
+			afterFirstTick := time.Now().Add(-time.Duration(soFar-1) * tickLength)
 
 			w.Signal(syscall.SIGSTOP)
 			time.Sleep(2 * time.Second)
