@@ -195,3 +195,20 @@ func TestOnlyOneCheckpointIsWrittenAtATime(t *testing.T) {
 	equal(t, w.Out.Checkpoint.Number, first.Number+1)
 	equal(t, w.savedCoins("Alice"), 105)
 }
+
+func TestAConnectionLostBeforeItsWelcomeLeavesTheGraceRunning(t *testing.T) {
+	w := newWorld(t)
+	alice := w.join("Alice")
+	alice.Drop()
+	late := w.Connect()
+	late.Mute = true
+	w.World.Settings.LoginTimeout = time.Hour
+	w.HoldChecks = true
+	late.Login("Alice")
+	w.Run(15*time.Second + time.Millisecond)
+	w.HoldChecks = false
+	w.Step() // its verdict and its heartbeat timeout fall in one tick
+	saidBye(t, late, protocol.ByeTimeout, false)
+	equal(t, w.state("Alice"), ecs.Suspended)
+	equal(t, w.join("Alice").Welcome.Resumed, true)
+}

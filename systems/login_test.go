@@ -219,3 +219,22 @@ func TestATokenLastsADayUnusedAndForEverInUse(t *testing.T) {
 	w.steps(3)
 	refused(t, late, protocol.InvalidToken)
 }
+
+// Whatever is stored, a login either is refused and leaves it alone, or saves something that loads again.
+func FuzzSave(f *testing.F) {
+	f.Add(`{"position":["1","-2","3"],"components":{"coins":{"version":1,"data":{"N":7}},"x":{}},"cooldowns":{"earn":1}}`)
+	f.Fuzz(func(t *testing.T, save string) {
+		w := newWorld(t)
+		w.join("Alice").Logout()
+		w.steps(2)
+		w.Store.Account("Alice").Save = []byte(save)
+		c := w.Connect().Login("Alice")
+		if w.steps(4); c.Welcome == nil {
+			equal(t, string(w.Store.Account("Alice").Save), save)
+			return
+		}
+		c.Logout()
+		w.steps(2)
+		equal(t, w.join("Alice").Entities, c.Entities)
+	})
+}

@@ -151,7 +151,7 @@ func (w *World) Drop(c *Conn, why string) {
 // strand moves on a session that has lost its connection.
 func (w *World) strand(s *Session, why string) {
 	switch {
-	case s == nil:
+	case s == nil || w.State(s) == ecs.Suspended: // it was lost again before its welcome
 	case w.State(s) == ecs.Playing && w.Settings.Grace > 0:
 		s.Reason = Disconnected
 		w.Transition(s, ecs.Suspended, why)
