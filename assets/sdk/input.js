@@ -89,11 +89,11 @@ export class Input {
 
   /**
    * Sends a message, after any move that is waiting, and returns its seq.
-   * @param {object} message
+   * @param {{type: string} & Record<string, unknown>} message
    */
-  send(message) {
+  send({ type, ...fields }) {
     if (this.#dirUnsent) this.#sendMove();
-    this.#link?.send({ ...message, seq: this.#nextSeq });
+    this.#link?.send({ type, seq: this.#nextSeq, ...fields }); // the order that the server reads fastest
     return this.#nextSeq++;
   }
 

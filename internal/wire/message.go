@@ -36,6 +36,9 @@ type request struct {
 // Decode reads a client's message. If it is bad, the result has no Type and its Text says why.
 // That text never quotes the message, which may hold a password.
 func Decode(frame []byte) mail.Message {
+	if m, ok := decodePlainMove(frame); ok {
+		return m
+	}
 	var request request
 	tidied, err := Tidy(frame)
 	if err == nil {

@@ -48,6 +48,9 @@ func TestABadMessageIsExplainedAndNeverQuoted(t *testing.T) {
 func FuzzDecode(f *testing.F) {
 	f.Add(`{"type":"move","seq":1,"dir":[0.6,-0.8,0]}`)
 	f.Add(`{"type":"command","seq":2.0,"name":"give","args":{"to":9e0,"note":"a\\\"1.0"}}`)
+	for _, rest := range []string{`+1,"dir":[1,0,0]}`, `01,"dir":[1,0,0]}`, `9007199254740992,"dir":[1,0,0]}`, `1,"dir":[.5,NaN,0x1p0]}`, `1,"dir":[1,0,0,0]}`} {
+		f.Add(`{"type":"move","seq":` + rest)
+	}
 	f.Add(`{"type":"ping","t":1.5e2}`)
 	f.Add(`{"type":"resume","token":"7.abc"}`)
 	f.Fuzz(func(t *testing.T, text string) {
@@ -61,6 +64,9 @@ func FuzzDecode(f *testing.F) {
 		m := wire.Decode([]byte(text))
 		if _, err := json.Marshal(m); err != nil || m.Type == "" && m.Text == "" || m.Type != "" && !json.Valid([]byte(text)) {
 			t.Fatalf("%q was read as %+v (%v)", text, m, err)
+		}
+		if spaced := wire.Decode([]byte(" " + text)); m.Type == protocol.TypeMove && spaced != m {
+			t.Fatalf("%q was read as %+v by the short cut, and as %+v without", text, m, spaced)
 		}
 		if m.Type == protocol.TypePing {
 			wire.Encode(protocol.TypePong, protocol.Pong{T: json.Number(m.Text)}) // it panics if it cannot
