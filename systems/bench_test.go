@@ -25,11 +25,14 @@ type plaza struct {
 	chance  *rand.Rand
 }
 
-func newPlaza(b *testing.B, players int, center ecs.Position, binary bool) *plaza {
+func newPlaza(b *testing.B, players int, binary bool, change ...func(*mail.Settings)) *plaza {
 	p := &plaza{players: players, chance: rand.New(rand.NewPCG(1, 1))}
 	settings := mail.DefaultSettings()
 	p.side = int64(math.Sqrt(float64(players)*math.Pi/50) * float64(settings.ViewRadius))
-	settings.Spawn, settings.SpawnSpread, settings.LoginRate = center, p.side, 0
+	settings.SpawnSpread, settings.LoginRate = p.side, 0
+	for _, change := range change {
+		change(&settings)
+	}
 	registry, _ := sim.Build(func(r *sim.Registry) { new(world).install((*game.Game)(r)) }, func(any) error { return nil })
 	stored := mail.Stored{IDs: mail.IDBlock{First: mail.FirstThingID, End: 2 * mail.FirstThingID}}
 	var err error
@@ -65,34 +68,50 @@ func (p *plaza) tick() *mail.Outbox {
 
 func (p *plaza) game() *game.Tick { return (*game.Tick)(p.world.AsTick()) }
 
-func (p *plaza) measure(b *testing.B) {
+func measure(b *testing.B, worlds ...*plaza) {
 	b.ReportAllocs()
+	sent := 0
 	for b.Loop() {
-		p.tick()
+		for _, p := range worlds {
+			p.tick()
+			sent += len(p.world.Frames.Bytes)
+		}
 	}
-	b.ReportMetric(float64(b.Elapsed())/float64(b.N*p.players), "ns/player")
+	updates := float64(b.N * len(worlds) * worlds[0].players)
+	b.ReportMetric(float64(b.Elapsed())/updates, "ns/player")
+	b.ReportMetric(float64(sent)/updates, "B/update")
 }
 
 func BenchmarkTick(b *testing.B) {
-	far := ecs.Int128{Hi: 1 << 36}
-	b.Run("players=1000", func(b *testing.B) { newPlaza(b, 1000, ecs.Position{}, true).measure(b) })
-	b.Run("players=10000", func(b *testing.B) { newPlaza(b, 10_000, ecs.Position{}, true).measure(b) })
-	b.Run("players=1000,at=2^100", func(b *testing.B) { newPlaza(b, 1000, ecs.Position{X: far, Y: far}, true).measure(b) })
-	b.Run("players=1000,json", func(b *testing.B) { newPlaza(b, 1000, ecs.Position{}, false).measure(b) })
+	far := func(s *mail.Settings) { s.Spawn.X.Hi, s.Spawn.Y.Hi = 1<<36, 1<<36 }
+	crowd := func(s *mail.Settings) { s.SpawnSpread = 20_000 }
+	b.Run("players=1000", func(b *testing.B) { measure(b, newPlaza(b, 1000, true)) })
+	b.Run("players=10000", func(b *testing.B) { measure(b, newPlaza(b, 10_000, true)) })
+	// As much memory as one large world, which tells the cost of missing the cache from that of growing.
+	b.Run("players=10x1000", func(b *testing.B) {
+		var worlds []*plaza
+		for range 10 {
+			worlds = append(worlds, newPlaza(b, 1000, true))
+		}
+		measure(b, worlds...)
+	})
+	b.Run("players=1000,at=2^100", func(b *testing.B) { measure(b, newPlaza(b, 1000, true, far)) })
+	b.Run("players=2000,crowd", func(b *testing.B) { measure(b, newPlaza(b, 2000, true, crowd)) })
+	b.Run("players=1000,json", func(b *testing.B) { measure(b, newPlaza(b, 1000, false)) })
 	b.Run("players=1000,idle=100000", func(b *testing.B) {
-		p := newPlaza(b, 1000, ecs.Position{}, true)
+		p := newPlaza(b, 1000, true)
 		for range 100_000 {
 			p.game().SpawnPersistent(ecs.At(2*p.side+p.chance.Int64N(10*p.side), p.chance.Int64N(10*p.side), 0), coins{1})
 		}
 		for range 40 {
 			p.tick()
 		}
-		p.measure(b)
+		measure(b, p)
 	})
 }
 
 func BenchmarkComponent(b *testing.B) {
-	t := newPlaza(b, 1000, ecs.Position{}, true).game()
+	t := newPlaza(b, 1000, true).game()
 	b.Run("Get", func(b *testing.B) {
 		for i := 0; b.Loop(); i++ {
 			game.Get[coins](t, ecs.Entity(1+i%1000))
@@ -114,7 +133,7 @@ func BenchmarkComponent(b *testing.B) {
 
 // BenchmarkCutCheckpoint is the tick's share of a checkpoint of 2,000 moving players.
 func BenchmarkCutCheckpoint(b *testing.B) {
-	p := newPlaza(b, 2000, ecs.Position{}, true)
+	p := newPlaza(b, 2000, true)
 	p.world.Settings.SaveEvery *= 1e6
 	for b.Loop() {
 		b.StopTimer()

@@ -21,8 +21,10 @@ func broadcast(w *sim.World) {
 	if w.Resources.Flags&sim.Changed != 0 {
 		n.resources = slices.Clone(w.PublicResources(false))
 	}
-	for player := range w.Viewers {
-		n.tellAll(w, player)
+	for _, s := range w.Sessions() {
+		if s.Body != nil && s.Body.Visible() {
+			n.tellAll(w, s.Body)
+		}
 	}
 	for _, player := range w.Departed {
 		n.tellAll(w, player)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"slices"
 	"testing"
 	"time"
 
@@ -170,4 +171,23 @@ func TestPlayersWhoLeaveTogetherAreSparedEachOthersEvents(t *testing.T) {
 	w.game().SendAll(note{})
 	w.Step()
 	equal(t, [3]int{len(staying.Events), len(observer.Events), len(leaving.Events)}, [3]int{1, 1, 0})
+}
+
+func TestACrowdedViewStartsWithExactlyTheNearest(t *testing.T) {
+	rapid.Check(t, func(r *rapid.T) {
+		most := rapid.IntRange(1, 40).Draw(r, "most")
+		w := newWorld(t, allAtOrigin, func(s *mail.Settings) { s.MaxVisible = most })
+		places := rapid.SliceOf(rapid.Int64Range(0, 100_000)).Draw(r, "places")
+		for _, x := range places {
+			w.game().Spawn(ecs.At(x, 0, 0))
+		}
+		var seen []int64
+		for _, e := range w.join("Alice").Entities {
+			seen = append(seen, e.Position.X.Lo)
+		}
+		want := slices.Sorted(slices.Values(append(places, 0)))[:min(most, len(places)+1)]
+		if slices.Sort(seen); !slices.Equal(seen, want) {
+			r.Fatalf("got %v, want %v", seen, want)
+		}
+	})
 }

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"fmt"
+	"math"
 	"reflect"
 
 	"github.com/tickworld/tickworld/ecs"
@@ -28,11 +29,11 @@ func (w *World) SendNear(source ecs.Entity, event any) {
 // When thousands leave at once, that spares each the news of all the others.
 func (w *World) SendAll(event any) {
 	data := w.encodeEvent(event)
-	for viewer := range w.Viewers {
-		if s := viewer.Session; w.State(s) == ecs.Playing || w.Held(s) {
-			viewer.hear(data)
+	w.space.viewers.around(ecs.Position{}, math.Inf(1), func(viewer *entry) {
+		if s := viewer.body.Session; w.State(s) == ecs.Playing || w.Held(s) {
+			viewer.body.hear(data)
 		}
-	}
+	})
 }
 
 func (b *Body) hear(event []byte) {

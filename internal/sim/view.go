@@ -63,25 +63,13 @@ func (w *World) OfferNewcomers() {
 	}
 }
 
-// Viewers yields the players in the world, cell by cell. Neighbours see much the same bodies, so
-// in this order those stay in the processor's cache.
-func (w *World) Viewers(yield func(*Body) bool) {
-	for _, c := range w.space.viewers.all {
-		for _, e := range c.entries {
-			if !yield(e.body) {
-				return
-			}
-		}
-	}
-}
-
 // Refresh brings a player's view up to date. The result is good until the next call.
 func (w *World) Refresh(viewer *Body) *Difference {
 	v, d := viewer.View, &w.Frames.difference
 	d.Changed, d.Gone = d.Changed[:0], d.Gone[:0]
 
-	// A crowded view chooses again twice a second, and each on a tick of its own.
-	due := v.crowded && (w.Tick+uint64(viewer.ID))%uint64(w.Settings.TickRate/2+1) == 0
+	// A crowded view chooses again each second, and each on a tick of its own.
+	due := v.crowded && (w.Tick+uint64(viewer.ID))%uint64(w.Settings.TickRate) == 0
 	if due || viewer.Flags&Reanchored != 0 {
 		w.lookAround(viewer, d)
 	}
@@ -133,11 +121,7 @@ func (w *World) lookAround(viewer *Body, d *Difference) {
 	})
 	w.Frames.inSight = found
 	if v.crowded = most > 0 && len(found) >= most; v.crowded {
-		for i := range found {
-			found[i].squared = squaredDistance(&viewer.position, &found[i].body.position)
-		}
-		slices.SortFunc(found, ranked.compare)
-		found = found[:most-1]
+		found = w.nearest(viewer, found, most-1)
 	}
 
 	wanted, known := w.Frames.newStamp(), w.Frames.newStamp()
