@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/alecthomas/kong"
 
@@ -100,7 +101,7 @@ func parseNetwork(text string) (netip.Prefix, error) {
 }
 
 var (
-	worldName   = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN_. -]{0,63}$`)
+	worldName   = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN_. -]*$`)
 	bearerToken = regexp.MustCompile(`^[ -~]+$`)
 )
 
@@ -129,7 +130,7 @@ func parseString(tag *kong.Tag, text string) (string, error) {
 		return text, expect(strings.HasPrefix(text, "postgres://") || strings.HasPrefix(text, "postgresql://"),
 			"a postgres:// URL; for SQLite, give a folder to --data")
 	case "name":
-		return text, expect(worldName.MatchString(text), "up to 64 letters, digits, spaces, dots, dashes and underscores")
+		return text, expect(worldName.MatchString(text) && utf8.RuneCountInString(text) <= 64, "up to 64 letters, digits, spaces, dots, dashes and underscores")
 	case "token":
 		return text, expect(bearerToken.MatchString(text), "printable ASCII, which an HTTP header can carry")
 	}

@@ -73,8 +73,9 @@ func measure(b *testing.B, worlds ...*plaza) {
 	sent := 0
 	for b.Loop() {
 		for _, p := range worlds {
-			p.tick()
-			sent += len(p.world.Frames.Bytes)
+			for _, frame := range p.tick().Frames {
+				sent += len(frame.Data)
+			}
 		}
 	}
 	updates := float64(b.N * len(worlds) * worlds[0].players)

@@ -85,13 +85,10 @@ func (n *news) tell(w *sim.World, c *sim.Conn) {
 	}
 
 	u.Tick, u.Ack = w.Tick, c.Ack
-	frame, start := mail.Frame{Conn: c.ID}, len(w.Frames.Bytes)
+	frame := mail.Frame{Conn: c.ID, Data: w.Frames.Finish(c.Binary)}
 	if c.Binary {
-		frame.Kind, w.Frames.Bytes = mail.Binary, u.AppendPacked(w.Frames.Bytes)
-	} else {
-		w.Frames.Bytes = u.AppendText(w.Frames.Bytes)
+		frame.Kind = mail.Binary
 	}
-	frame.Data = w.Frames.Bytes[start:]
 	w.Out.Frames = append(w.Out.Frames, frame)
 	c.Fresh, c.Acked, c.SentTick, c.Events, c.Replies = false, false, w.Tick, nil, nil
 }

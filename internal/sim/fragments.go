@@ -1,15 +1,22 @@
 package sim
 
 import (
+	"slices"
+
 	"github.com/tickworld/tickworld/ecs"
 	"github.com/tickworld/tickworld/internal/wire"
 	"github.com/tickworld/tickworld/net/protocol"
 )
 
+const pageSize = 128 << 10
+
 // Frames is the room in which a tick's updates are built. The next tick reuses all of it.
 type Frames struct {
 	Update wire.Update
-	Bytes  []byte // the finished frames, end to end
+
+	pages  []*[pageSize]byte // the finished frames, end to end
+	filled int               // how many pages are in use
+	page   []byte            // the room that is left in the last of them
 
 	pieces              []byte // the fragments, end to end
 	components, removed wire.List
@@ -20,13 +27,36 @@ type Frames struct {
 
 // Reset makes room for another tick, and gives back what a burst took.
 func (f *Frames) Reset() {
-	const modest = 1 << 20
-	for _, room := range []*[]byte{&f.Bytes, &f.pieces} {
-		if cap(*room) > modest && len(*room) < cap(*room)/8 {
-			*room = nil
-		}
-		*room = (*room)[:0]
+	f.pages = slices.Delete(f.pages, min(f.filled+2, len(f.pages)), len(f.pages))
+	f.filled, f.page = 0, nil
+	if cap(f.pieces) > pageSize && len(f.pieces) < cap(f.pieces)/4 {
+		f.pieces = nil
 	}
+	f.pieces = f.pieces[:0]
+}
+
+// Finish returns Update as a frame, which is good until Reset.
+func (f *Frames) Finish(binary bool) []byte {
+	var room []byte // none for a frame so large that it gets its own
+	if size := f.Update.MostBytes(); size <= pageSize {
+		if size > cap(f.page) {
+			if f.filled == len(f.pages) {
+				f.pages = append(f.pages, new([pageSize]byte))
+			}
+			f.page = f.pages[f.filled][:0]
+			f.filled++
+		}
+		room = f.page
+	}
+	encode := f.Update.AppendText
+	if binary {
+		encode = f.Update.AppendPacked
+	}
+	frame := encode(room)
+	if room != nil {
+		f.page = frame[len(frame):]
+	}
+	return frame
 }
 
 func (f *Frames) newStamp() uint64 {

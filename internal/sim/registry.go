@@ -121,13 +121,13 @@ func (r *Rules) ReadSettings(into any) {
 	r.readSettings = true
 }
 
-var validName = regexp.MustCompile(`^[A-Za-z][\w.-]{0,63}$`)
+var validName = regexp.MustCompile(`^[A-Za-z][\w.-]*$`)
 
 // Claim takes a name among the things of one kind, such as "command".
 func (r *Rules) Claim(kind, name string) {
 	r.MustBeOpen()
 	key := [2]string{kind, name}
-	if !validName.MatchString(name) {
+	if !validName.MatchString(name) || len(name) > 64 {
 		r.Mistake("%s %q: a name is a letter and then up to 63 letters, digits, dots, dashes or underscores", kind, name)
 	} else if r.claimed[key] {
 		r.Mistake("%s %q is registered twice", kind, name)

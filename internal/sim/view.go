@@ -80,7 +80,10 @@ func (w *World) Refresh(viewer *Body) *Difference {
 	} else {
 		v.Seen = append(v.Seen, v.newcomers...)
 	}
-	d.Kept, d.Spawned, v.newcomers = v.Seen[:kept], v.Seen[kept:], Emptied(v.newcomers)
+	d.Kept, d.Spawned = v.Seen[:kept], v.Seen[kept:]
+	if v.newcomers = Emptied(v.newcomers); cap(v.newcomers) > 64 {
+		v.newcomers = nil // a whole view comes at once only now and then
+	}
 	return d
 }
 

@@ -58,8 +58,16 @@ func (u *Update) Clear() {
 // Empty reports whether the update says nothing but its tick and ack.
 func (u *Update) Empty() bool { return len(u.Steps) == 0 && !u.hasJSON() }
 
-func (u *Update) hasJSON() bool {
-	return u.Reset || len(u.Resources)+len(u.Spawn)+len(u.Change)+len(u.Events)+len(u.Despawn)+len(u.Replies) > 0
+// MostBytes bounds the size of either form.
+func (u *Update) MostBytes() int {
+	const punctuation = 200
+	return len(u.Steps) + u.listBytes() + punctuation
+}
+
+func (u *Update) hasJSON() bool { return u.Reset || u.listBytes() > 0 }
+
+func (u *Update) listBytes() int {
+	return len(u.Resources) + len(u.Spawn) + len(u.Change) + len(u.Events) + len(u.Despawn) + len(u.Replies)
 }
 
 // AppendText appends the JSON form.
