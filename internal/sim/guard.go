@@ -63,25 +63,32 @@ func (w *World) runStartHooks() error {
 // Call runs a command and returns its reply, less the seq.
 func (w *World) Call(command *Command, from ecs.Entity, args []byte) protocol.Reply {
 	var result any
-	var data json.RawMessage
-	var err error
+	reply := commandFailed
 	w.result = &result
-	panicked := w.Guard(&command.Label, func(t *Tick) { err = command.Run(t, from, args) })
+	w.Guard(&command.Label, func(t *Tick) {
+		err := command.Run(t, from, args)
+		reply = w.replyTo(command, from, result, err) // under guard too, as an error's methods are game code
+	})
 	w.result = nil
+	return reply
+}
+
+var commandFailed = protocol.Reply{Code: protocol.Internal, Message: "the command failed; the server's log says why"}
+
+func (w *World) replyTo(command *Command, from ecs.Entity, result any, err error) protocol.Reply {
 	if rejection, ok := errors.AsType[Rejection](err); ok {
 		return protocol.Reply{Code: protocol.Rejected, Message: string(rejection)}
 	}
 	if bad, ok := errors.AsType[BadArgs](err); ok {
 		return protocol.Reply{Code: protocol.BadArgs, Message: wire.Explain(bad.Cause)}
 	}
+	var data json.RawMessage
 	if err == nil && result != nil {
 		data, err = marshal(result)
 	}
 	if err != nil {
 		w.Log.Error("command failed", "command", command.Name, "player", from, "error", err.Error())
-	}
-	if err != nil || panicked != nil {
-		return protocol.Reply{Code: protocol.Internal, Message: "the command failed; the server's log says why"}
+		return commandFailed
 	}
 	return protocol.Reply{OK: true, Result: data}
 }
