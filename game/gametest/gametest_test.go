@@ -37,7 +37,7 @@ func TestWhatFailsATest(t *testing.T) {
 		`component "bag" of entity 1 changed without Set or Edit`: func(w world, alice player) {
 			gametest.Get[Bag](w, alice.ID).Items[0] = "gold"
 		},
-		`resource "scores" of entity 0 changed without`: func(w world, _ player) {
+		`resource "scores" changed without EditResource`: func(w world, _ player) {
 			game.GetResource[scores](w.Tick()).ByName["Alice"]++
 		},
 		`component "memory" of entity 1 changed without`: func(w world, alice player) {

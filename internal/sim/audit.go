@@ -24,8 +24,11 @@ func (w *World) auditMarks() {
 			w.noteForAudit(b, c)
 			key := auditKey{b, c}
 			if was, known := before[key]; known && was != w.audit[key] && !slices.Contains(b.marked, c) {
-				w.fault(fmt.Errorf("tick %d: %s %q of entity %d changed without Set or Edit, so the change is neither saved nor sent",
-					w.Tick, c.kind(), c.Name, b.ID))
+				what := fmt.Sprintf("component %q of entity %d changed without Set or Edit", c.Name, b.ID)
+				if c.Resource {
+					what = fmt.Sprintf("resource %q changed without EditResource", c.Name)
+				}
+				w.fault(fmt.Errorf("tick %d: %s, so the change is neither saved nor sent", w.Tick, what))
 			}
 		}
 	}
