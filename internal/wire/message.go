@@ -15,6 +15,7 @@ import (
 const (
 	largestSeq    = 1<<53 - 1
 	longestReason = 1024
+	longestT      = 64 // it is echoed, and pongs that nobody reads stay in memory
 )
 
 // Encode returns a message from the server. Its fields are one of the structs of package protocol.
@@ -83,8 +84,8 @@ func fill(m *mail.Message, r *request) error {
 	case protocol.TypeCommand:
 		m.Text, m.Args = r.Name, string(r.Args)
 	case protocol.TypePing:
-		if m.Text = string(r.T); r.T != nil && !number(r.T, new(float64)) {
-			return errors.New("t must be a number")
+		if m.Text = string(r.T); r.T != nil && (len(r.T) > longestT || !number(r.T, new(float64))) {
+			return fmt.Errorf("t must be a number of at most %d characters", longestT)
 		}
 	case protocol.TypeSaveAndDisconnect:
 		if len(r.Reason) > longestReason {

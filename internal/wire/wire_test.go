@@ -21,6 +21,7 @@ func TestWholeNumbersMayBeWrittenAsFloats(t *testing.T) {
 }
 
 func TestABadMessageIsExplainedAndNeverQuoted(t *testing.T) {
+	long := strings.Repeat("1", 100)
 	for text, cause := range map[string]string{
 		`hunter2`:                                "not valid JSON",
 		`[]`:                                     "wrong type",
@@ -36,6 +37,7 @@ func TestABadMessageIsExplainedAndNeverQuoted(t *testing.T) {
 		`{"type":"ping","t":"hunter2"}`:          "t ",
 		`{"type":"ping","seq":01.0}`:             "not valid JSON",
 		`{"type":"ping","seq":9007199254740992}`: "2^53",
+		`{"type":"ping","t":0.` + long + `}`:     "t ",
 		`{"args":` + strings.Repeat("[", 40):     "nested",
 	} {
 		m := wire.Decode([]byte(text))
