@@ -72,6 +72,10 @@ func (s *settings) checkTogether() error {
 		return errors.New("--heartbeat-timeout is less than three ticks at this --tick-rate, too short for a ping and its answer")
 	case s.LoginTimeout < 4*time.Second/time.Duration(s.TickRate):
 		return errors.New("--login-timeout is less than four ticks at this --tick-rate, too short for any login")
+	case s.SaveTimeout < 2*time.Second/time.Duration(s.TickRate):
+		return errors.New("--save-timeout is less than two ticks at this --tick-rate, so the lease would run out between ticks")
+	case s.ShutdownTimeout < 4*time.Second/time.Duration(s.TickRate):
+		return errors.New("--shutdown-timeout is less than four ticks at this --tick-rate, too short to save everyone")
 	}
 	return nil
 }
