@@ -51,3 +51,14 @@ func remove(w *sim.World) {
 	}
 	tellStatusChanges(w)
 }
+
+// UnsavedByes returns the byes that still wait for a save, for a world that must pause with no further
+// tick. It changes nothing: the core later hears that those sockets have closed.
+func UnsavedByes(w *sim.World) (byes []mail.Frame) {
+	for _, s := range w.Ending {
+		if s.Conn != nil {
+			byes = append(byes, sim.ByeFrame(s.Conn.ID, s.Bye))
+		}
+	}
+	return byes
+}

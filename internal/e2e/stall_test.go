@@ -3,11 +3,13 @@
 package e2e
 
 import (
+	"errors"
 	"syscall"
 	"testing"
 	"time"
 
 	"github.com/tickworld/tickworld/internal/testkit"
+	"github.com/tickworld/tickworld/net/client"
 )
 
 func TestAStalledServerKeepsTimeAndItsPlayers(t *testing.T) {
@@ -47,4 +49,25 @@ func TestAStalledServerKeepsTimeAndItsPlayers(t *testing.T) {
 			t.Logf("%v ticks were skipped", skipped)
 		})
 	}
+}
+
+func TestALogoutIsAnsweredThoughAStallLeadsStraightIntoAPause(t *testing.T) {
+	t.Parallel()
+	w := start(t, "--save-every=1h", "--save-timeout=2s", "--heartbeat-timeout=1m")
+	alice := w.join("Alice")
+	w.save()
+	mend := holdWriteLock(w)
+	answer := make(chan error, 1)
+	go func() { answer <- alice.Logout(patient(t)) }()
+	w.awaitState("Alice", "disconnecting")
+
+	w.Signal(syscall.SIGSTOP)
+	time.Sleep(2 * time.Second)
+	w.Signal(syscall.SIGCONT)
+	if err := receive(t, "the answer to the logout", answer); !errors.Is(err, client.ErrNotSaved) {
+		t.Fatalf("the logout: got %v, want to hear that it was not saved", err)
+	}
+	w.awaitPaused()
+	mend()
+	w.awaitState("Alice", "")
 }

@@ -54,6 +54,7 @@ func (w *World) setPaused(paused bool) {
 	w.config.Hub.Accept(!paused && !w.stopping.Load())
 	if paused {
 		w.config.Log.Error("the world is paused until a checkpoint succeeds")
+		w.config.Hub.Deliver(systems.UnsavedByes(w.core)) // a stall may have skipped the ticks that knew of the pause
 	} else {
 		w.config.Log.Info("the world goes on")
 	}

@@ -127,11 +127,14 @@ func (w *World) Refuse(c *Conn, m *mail.Message, code protocol.Code, why string)
 
 // Close says goodbye to a connection and forgets it. Its session is left as it is.
 func (w *World) Close(c *Conn, bye protocol.Bye) {
-	bye.Reconnect = bye.Code.Reconnect()
-	w.Out.Frames = append(w.Out.Frames, mail.Frame{
-		Conn: c.ID, Data: wire.Encode(protocol.TypeBye, bye), CloseCode: uint16(bye.Code.CloseCode()),
-	})
+	w.Out.Frames = append(w.Out.Frames, ByeFrame(c.ID, bye))
 	w.forget(c, string(bye.Code))
+}
+
+// ByeFrame returns a connection's last frame.
+func ByeFrame(conn mail.ConnID, bye protocol.Bye) mail.Frame {
+	bye.Reconnect = bye.Code.Reconnect()
+	return mail.Frame{Conn: conn, Data: wire.Encode(protocol.TypeBye, bye), CloseCode: uint16(bye.Code.CloseCode())}
 }
 
 // Dismiss closes a connection, and its session goes on as after any lost connection.
