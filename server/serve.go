@@ -62,11 +62,11 @@ func (c *serveCommand) Run(ctx context.Context, line *kong.Context, p *program) 
 	defer operators.Close()
 	signIn, err := s.signIn(ctx, p.verifier, log)
 	if err != nil {
-		return err
+		return unlessStopped(ctx, err, log)
 	}
 	saves, err := s.openStore(ctx)
 	if err != nil {
-		return err
+		return unlessStopped(ctx, err, log)
 	}
 	defer closeOrAbandon(saves)
 
@@ -82,7 +82,7 @@ func (c *serveCommand) Run(ctx context.Context, line *kong.Context, p *program) 
 		Store: saves, Checker: checker, Hub: hub, Monitor: metrics, Log: log,
 	})
 	if err != nil {
-		return err
+		return unlessStopped(ctx, err, log)
 	}
 
 	// Both listeners answer until the world has stopped, so that /readyz can say that it is stopping.
@@ -98,6 +98,15 @@ func (c *serveCommand) Run(ctx context.Context, line *kong.Context, p *program) 
 		return errors.Join(cause, err)
 	}
 	return err
+}
+
+// unlessStopped forgives a start that was told to stop: nobody has played, so nothing is unsaved.
+func unlessStopped(ctx context.Context, err error, log *slog.Logger) error {
+	if ctx.Err() == nil {
+		return err
+	}
+	log.Info("stopped before the world had started", "interrupted", err.Error())
+	return nil
 }
 
 func (s *settings) openStore(ctx context.Context) (*store.Store, error) {

@@ -74,20 +74,33 @@ func (w *World) reserveIDs() {
 	})
 }
 
-// runJob reports a timeout when it falls, even if the work ignores its context.
 func (w *World) runJob(job mail.Job) {
+	result := w.awaitJob(job)
+	w.mailbox.post(func(in *mail.Inbox) { in.Jobs = append(in.Jobs, result) })
+}
+
+// awaitJob reports a timeout when it falls, even if the work ignores its context.
+// Such work keeps its place until it returns, or its goroutines would pile up without end.
+func (w *World) awaitJob(job mail.Job) mail.JobResult {
 	work := w.core.Rules.Jobs[job.Name]
 	ctx, cancel := context.WithTimeout(w.life, work.Timeout)
 	defer cancel()
-	done := make(chan mail.JobResult, 1)
-	go func() { done <- work.Do(ctx, job, w.config.Log) }()
-	var result mail.JobResult
 	select {
-	case result = <-done:
+	case w.working <- struct{}{}:
 	case <-ctx.Done():
-		result = mail.JobResult{ID: job.ID, Err: ctx.Err().Error()}
+		return mail.JobResult{ID: job.ID, Err: "the job never began: too many others are running on past their timeouts"}
 	}
-	w.mailbox.post(func(in *mail.Inbox) { in.Jobs = append(in.Jobs, result) })
+	done := make(chan mail.JobResult, 1)
+	go func() {
+		defer func() { <-w.working }()
+		done <- work.Do(ctx, job, w.config.Log)
+	}()
+	select {
+	case result := <-done:
+		return result
+	case <-ctx.Done():
+		return mail.JobResult{ID: job.ID, Err: ctx.Err().Error()}
+	}
 }
 
 // retry calls the store, with backoff, until it succeeds or ctx ends. Being fenced ends the world.

@@ -17,7 +17,6 @@ import (
 	"github.com/tickworld/tickworld/internal/mail"
 	"github.com/tickworld/tickworld/internal/sim"
 	"github.com/tickworld/tickworld/internal/store"
-	"github.com/tickworld/tickworld/internal/wire"
 	"github.com/tickworld/tickworld/net/protocol"
 	"github.com/tickworld/tickworld/net/ws"
 )
@@ -59,6 +58,7 @@ type World struct {
 	life    context.Context // of all the goroutines; its cause is why the world cannot go on
 	end     context.CancelCauseFunc
 	workers sync.WaitGroup
+	working chan struct{} // holds a token for each job whose work has not returned
 
 	stopping, paused atomic.Bool
 	started          time.Time
@@ -70,7 +70,7 @@ type World struct {
 
 // Start claims the world in the store, restores it and runs the game's start-up hooks.
 func Start(ctx context.Context, config Config) (*World, error) {
-	w := &World{config: config, started: time.Now()}
+	w := &World{config: config, started: time.Now(), working: make(chan struct{}, sim.MostJobs)}
 	w.life, w.end = context.WithCancelCause(context.WithoutCancel(ctx))
 	lease := config.Settings.SaveEvery + config.SaveTimeout
 	stored, err := config.Store.Begin(ctx, store.World{Name: config.Name, Address: config.Address, Lease: lease, Log: config.Log})
@@ -79,16 +79,35 @@ func Start(ctx context.Context, config Config) (*World, error) {
 	}
 	w.saver = newSaver(w, stored, lease)
 	start := mail.Start{Settings: config.Settings, Stored: stored, Seed: rand.Uint64(), Now: time.Now().UnixMilli()}
-	w.core, err = sim.New(config.Game, start, sim.Options{Log: config.Log, System: w.watch.lap, Digest: config.Record != ""})
+	w.core, err = w.newCore(ctx, start)
 	if err == nil && config.Record != "" {
 		err = w.record(start)
 	}
 	if err != nil {
-		return nil, errors.Join(err, config.Store.End(ctx))
+		ending, cancel := context.WithTimeout(w.life, time.Second)
+		defer cancel()
+		return nil, errors.Join(err, config.Store.End(ending))
 	}
 	w.lastTick.Store(int64(time.Since(w.started)))
 	config.Hub.Accept(true)
 	return w, nil
+}
+
+// newCore gives up when ctx ends, even on a start-up hook that never returns.
+func (w *World) newCore(ctx context.Context, start mail.Start) (*sim.World, error) {
+	var core *sim.World
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		core, err = sim.New(w.config.Game, start, sim.Options{Log: w.config.Log, System: w.watch.lap, Digest: w.config.Record != ""})
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return core, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
 }
 
 func (w *World) record(start mail.Start) error {
@@ -145,8 +164,7 @@ func (w *World) farewellTime() time.Duration { return min(w.config.ShutdownTimeo
 
 // lastWords go to the connections that the core did not see off.
 func lastWords() mail.Frame {
-	bye := protocol.Bye{Code: protocol.ByeShutdown, Message: "the server is shutting down", Reconnect: true}
-	return mail.Frame{Data: wire.Encode(protocol.TypeBye, bye), CloseCode: uint16(bye.Code.CloseCode())}
+	return sim.ByeFrame(0, protocol.Bye{Code: protocol.ByeShutdown, Message: "the server is shutting down"})
 }
 
 // awaitGoroutines gives up on any that is stuck, in game code or on a disk.

@@ -1,0 +1,52 @@
+package shell
+
+import (
+	"context"
+	"log/slog"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/tickworld/tickworld/internal/mail"
+	"github.com/tickworld/tickworld/internal/sim"
+)
+
+func TestJobsThatIgnoreTheirTimeoutKeepTheirPlaces(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var started atomic.Int64
+		unstuck := make(chan struct{})
+		unstick := sync.OnceFunc(func() { close(unstuck) })
+		defer unstick()
+		deaf := &sim.Job{Timeout: time.Second, Work: func(context.Context, []byte) ([]byte, error) {
+			started.Add(1)
+			<-unstuck
+			return nil, nil
+		}}
+		w := &World{
+			config: Config{Log: slog.New(slog.DiscardHandler)}, life: t.Context(), working: make(chan struct{}, sim.MostJobs),
+			core: &sim.World{Rules: &sim.Rules{Jobs: map[string]*sim.Job{"deaf": deaf}}},
+		}
+		run := func() (failure string) {
+			var in mail.Inbox
+			w.runJob(mail.Job{Name: "deaf"})
+			w.mailbox.collect(&in)
+			return in.Jobs[0].Err
+		}
+
+		for range sim.MostJobs {
+			if failure := run(); failure != context.DeadlineExceeded.Error() {
+				t.Fatalf("got %q, want a timeout", failure)
+			}
+		}
+		if failure := run(); !strings.Contains(failure, "never began") || started.Load() != sim.MostJobs {
+			t.Fatalf("%d jobs are running, and the last one failed with %q", started.Load(), failure)
+		}
+		unstick()
+		if failure := run(); failure != "" {
+			t.Fatalf("once the others had ended, a job failed with %q", failure)
+		}
+	})
+}
