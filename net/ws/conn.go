@@ -91,9 +91,12 @@ func (c *conn) serve() {
 			closed.Reason = string(protocol.ByeTooSlow)
 		}
 		c.hub.post(closed)
+		if _, asked := errors.AsType[*websocket.CloseError](err); asked && c.outlet.closeWhenDrained() {
+			c.discardInput() // the answer to its close frame is in the backlog, as it always is outside Linux
+		}
 	}
 	c.outlet.Close()
-	c.hub.vacate(c.addr)
+	c.hub.forget(c)
 }
 
 func (c *conn) readMessage() error {
@@ -147,6 +150,7 @@ var opcodes = [...]int{mail.Text: websocket.TextMessage, mail.Binary: websocket.
 func (c *conn) send(frame *mail.Frame) {
 	c.writing.Lock()
 	defer c.writing.Unlock()
+	c.outlet.frameSize.Store(int64(len(frame.Data)))
 	if err := c.socket.WriteMessage(opcodes[frame.Kind], frame.Data); err == nil && frame.CloseCode != 0 {
 		c.finish(int(frame.CloseCode))
 	}

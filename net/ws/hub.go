@@ -117,6 +117,14 @@ func (h *Hub) reserve(addr netip.Addr) (status int, why string) {
 	return 0, ""
 }
 
+// forget comes only once the socket is closed, so that Close can end one that lingers.
+func (h *Hub) forget(c *conn) {
+	h.mu.Lock()
+	delete(h.conns, c.id)
+	h.mu.Unlock()
+	h.vacate(c.addr)
+}
+
 func (h *Hub) vacate(addr netip.Addr) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -132,9 +140,6 @@ func (h *Hub) post(event mail.NetEvent) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.events = append(h.events, event)
-	if event.Kind == mail.Closed {
-		delete(h.conns, event.Conn)
-	}
 }
 
 // postFrame passes a frame on, unless too many of that connection's wait for a tick that does not come.
@@ -165,7 +170,7 @@ func (h *Hub) Take(room []mail.NetEvent) []mail.NetEvent {
 func (h *Hub) Context(id mail.ConnID) (context.Context, bool) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if c := h.conns[id]; c != nil {
+	if c := h.conns[id]; c != nil && c.ctx.Err() == nil {
 		return c.ctx, true
 	}
 	return nil, false

@@ -46,6 +46,8 @@ type outlet struct {
 	patience time.Duration
 	report   func(mail.NetKind)
 
+	frameSize atomic.Int64 // of the message being sent, which TLS hands over in many writes
+
 	uncounted int // bytes read since a frame last counted against the rate; only the reader touches it
 
 	mu         sync.Mutex
@@ -102,7 +104,7 @@ func (o *outlet) Write(p []byte) (int, error) {
 	if !o.draining {
 		if n := o.direct.tryWrite(p); n < len(p) {
 			o.backlog, o.draining = append([]byte(nil), p[n:]...), true
-			o.markedAt, o.markedSize = time.Now(), len(o.backlog)
+			o.markedAt, o.markedSize = time.Now(), max(len(o.backlog), int(o.frameSize.Load()))
 			go o.drain()
 		}
 		return len(p), nil
@@ -123,7 +125,7 @@ func (o *outlet) Write(p []byte) (int, error) {
 // losingGround spares a client that is working through one large frame.
 func (o *outlet) losingGround() bool {
 	if time.Since(o.markedAt) < behindAfter {
-		return len(o.backlog) > behindBytes
+		return len(o.backlog) > o.markedSize+behindBytes
 	}
 	grew := len(o.backlog) >= o.markedSize
 	o.markedAt, o.markedSize = time.Now(), len(o.backlog)
@@ -160,10 +162,12 @@ func (o *outlet) drain() {
 }
 
 // closeWhenDrained tells the client that nothing more will come, once it has been sent all.
-func (o *outlet) closeWhenDrained() {
+// It reports whether some is still unsent.
+func (o *outlet) closeWhenDrained() (unsent bool) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if o.closing = true; !o.draining {
 		o.CloseWrite()
 	}
+	return o.draining
 }

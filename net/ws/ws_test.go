@@ -5,7 +5,9 @@ import (
 	"context"
 	"crypto/tls"
 	"fmt"
+	"io"
 	"log/slog"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"net/netip"
@@ -110,6 +112,15 @@ func (e *edge) fill(conn mail.ConnID) (sent int) {
 	}
 }
 
+// dialNarrow keeps the client's kernel from taking a large frame off the hub's hands.
+func dialNarrow(network, address string) (net.Conn, error) {
+	conn, err := net.Dial(network, address)
+	if err == nil {
+		err = conn.(*net.TCPConn).SetReadBuffer(64 << 10)
+	}
+	return conn, err
+}
+
 func numbered(n int) []byte { return fmt.Appendf(nil, "%0*d", 1000+n%50*1000, n) }
 
 func expectClose(t *testing.T, conn *websocket.Conn, code int) {
@@ -134,6 +145,33 @@ func TestAByeArrivesBehindABacklogAndUnreadInput(t *testing.T) {
 		expectClose(t, conn, 4001)
 		e.await(mail.Drained)
 		e.await(mail.Closed)
+	}
+}
+
+// A client that is behind starts afresh with its whole view, so that view must not put it behind again.
+func TestOneLargeFrameDoesNotPutAClientBehind(t *testing.T) {
+	for _, secure := range []bool{false, true} {
+		for size, wait := range map[int]time.Duration{2 << 20: 0, 900 << 10: 1100 * time.Millisecond} {
+			t.Run(fmt.Sprintf("%d bytes, TLS %v", size, secure), func(t *testing.T) {
+				t.Parallel()
+				e := newEdge(t, ws.Config{}, secure)
+				e.dialer.NetDial = dialNarrow
+				conn, opened := e.dial(nil)
+				e.Deliver([]mail.Frame{{Conn: opened.Conn, Data: make([]byte, size)}})
+				_, frame, err := conn.NextReader()
+				if err == nil {
+					_, err = io.CopyN(io.Discard, frame, 300<<10)
+				}
+				if err != nil {
+					t.Fatal(err)
+				}
+				time.Sleep(wait) // the hub judges progress once a second
+				e.Deliver([]mail.Frame{{Conn: opened.Conn, Data: []byte("the next update")}})
+				if _, behind := e.happened(mail.Behind); behind {
+					t.Error("the client is behind, though it is making progress")
+				}
+			})
+		}
 	}
 }
 
