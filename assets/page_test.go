@@ -6,6 +6,16 @@ import (
 	"github.com/tickworld/tickworld/internal/testkit"
 )
 
+func TestThePageLeadsFromOneWorldToAnother(t *testing.T) {
+	t.Parallel()
+	database := "--database=" + testkit.Postgres(t)
+	east, west := testkit.Start(t, database, "--world=east"), testkit.Start(t, database, "--world=west")
+	testkit.RunBrowser(t, testkit.Script{
+		File: "test/worlds.test.js",
+		Env:  map[string]string{"EAST": "http://" + east.Addr, "WEST": "http://" + west.Addr},
+	})
+}
+
 func TestThePageInChromium(t *testing.T) {
 	t.Parallel()
 	server := testkit.Start(t, "--auth=password", "--spawn="+far+",-"+far+",0", "--spawn-spread=0")

@@ -1,12 +1,11 @@
 import assert from 'node:assert/strict';
 import test from 'node:test';
-import { ask, eventually, openPage } from '../../internal/testkit/browser.js';
+import { ask, eventually, openPage, shows } from '../../internal/testkit/browser.js';
 
 const { PAGE, ADMIN, OPEN_PAGE } = process.env;
 const password = 'correct horse';
 const pixelsPerMetre = 25;
 
-const shows = (page, selector, text) => page.locator(selector).filter({ hasText: text, visible: true }).first().waitFor();
 const online = (page) => shows(page, '#status', 'Online');
 const post = (path, body) => fetch(ADMIN + path, { method: 'POST', body: JSON.stringify(body) });
 const placeOf = async (name) => (await (await fetch(`${ADMIN}/status/${encodeURIComponent(name)}`)).json()).player.position.map(BigInt);
@@ -95,6 +94,16 @@ test('refusals are explained, and a replaced tab waits for a click', async (t) =
   await first.getByRole('button', { name: 'Play here' }).click();
   await online(first);
   await shows(second, '#ended', 'playing somewhere else');
+
+  // A reload forgets the password, so that tab must ask for it again.
+  await first.reload();
+  await online(first);
+  await second.getByRole('button', { name: 'Play here' }).click();
+  await first.getByRole('button', { name: 'Play here' }).click();
+  await shows(first, '#refusal', 'logged in somewhere else');
+  await first.keyboard.insertText(password);
+  await first.keyboard.press('Enter');
+  await online(first);
 
   await post('/players/Carol/ban', { reason: 'Too <i>loud</i>' });
   await shows(first, '#ended', 'Too <i>loud</i>');

@@ -1,8 +1,6 @@
 import assert from 'node:assert/strict';
 import test from 'node:test';
-import { openPage } from '../../internal/testkit/browser.js';
-
-const shows = (page, selector, text) => page.locator(selector).filter({ hasText: text, visible: true }).first().waitFor();
+import { openPage, shows } from '../../internal/testkit/browser.js';
 
 async function join(t, name) {
   const page = await openPage(t, process.env.PAGE, { viewport: { width: 480, height: 360 } });

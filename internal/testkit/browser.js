@@ -32,3 +32,11 @@ export async function openPage(t, url, options) {
   await page.goto(url);
   return page;
 }
+
+/**
+ * Waits until something that matches the selector is visible and has this text.
+ * @param {import('playwright-core').Page} page
+ * @param {string} selector
+ * @param {string | RegExp} text
+ */
+export const shows = (page, selector, text) => page.locator(selector).filter({ hasText: text, visible: true }).first().waitFor();
