@@ -17,7 +17,7 @@ type transfer struct {
 
 func installChest(g *game.Game) {
 	game.Component[chest](g, "chest", game.Saved, game.Public)
-	g.Once("chest", func(t *game.Tick) { t.SpawnPersistent(spot(-3, 2.5), chest{items{potion: 3}}) })
+	g.Once("chest", func(t *game.Tick) { t.SpawnPersistent(spot(-3, -2.5), chest{items{potion: 3}}) })
 	game.Command(g, "store", func(t *game.Tick, from ecs.Entity, args transfer) error {
 		return atChest(t, from, func(carried, stored items) error { return args.move(carried, stored) })
 	})

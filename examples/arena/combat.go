@@ -134,7 +134,7 @@ func respawn(t *game.Tick) {
 			game.Remove[dead](t, player)
 			life := game.Edit[health](t, player)
 			life.Points = life.Most
-			t.Place(player, spot(0, -1))
+			t.Place(player, spot(0, 1))
 		}
 	}
 }

@@ -29,8 +29,8 @@ var lairs = []struct {
 	pack int
 	at   ecs.Position
 }{
-	{"slime", 3, spot(1, 14)}, {"slime", 3, spot(0, -15)}, {"slime", 2, spot(13, 7)}, {"slime", 2, spot(-13, -7)},
-	{"wolf", 3, spot(-25, 11)}, {"wolf", 3, spot(-25, -13)}, {"ogre", 1, spot(26, 0)},
+	{"slime", 3, spot(1, -14)}, {"slime", 3, spot(0, 15)}, {"slime", 2, spot(13, -7)}, {"slime", 2, spot(-13, 7)},
+	{"wolf", 3, spot(-25, -11)}, {"wolf", 3, spot(-25, 13)}, {"ogre", 1, spot(26, 0)},
 }
 
 // monster is not saved: each start fills the lairs afresh.

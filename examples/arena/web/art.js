@@ -41,14 +41,14 @@ const grain = (x, y) => Math.abs(Math.sin(x * 12.9 + y * 78.2) * 43758.5) % 1;
 /** @type {(box: Box, size: number, draw: (x: number, y: number) => void) => void} */
 function eachTile({ x, y, width, height }, size, draw) {
   for (let across = size / 2; across < width; across += size) {
-    for (let down = size / 2; down < height; down += size) draw(x - width / 2 + across, -y - height / 2 + down);
+    for (let down = size / 2; down < height; down += size) draw(x - width / 2 + across, y - height / 2 + down);
   }
 }
 
 /** @type {(pen: Pen, terrain: Terrain, time: number) => void} */
 export function drawTerrain(pen, { field, camp, walls }, time) {
-  slab(pen, '#454e58', field.x, -field.y, field.width + 1.2, field.height + 1.2);
-  slab(pen, '#2f5240', field.x, -field.y, field.width, field.height);
+  slab(pen, '#454e58', field.x, field.y, field.width + 1.2, field.height + 1.2);
+  slab(pen, '#2f5240', field.x, field.y, field.width, field.height);
   eachTile(field, 2, (x, y) => {
     const [a, b] = [grain(x, y), grain(y, x)];
     if (a < 0.45) slab(pen, a < 0.2 ? '#2d4e3d' : '#325743', x, y, 2, 2);
@@ -56,7 +56,7 @@ export function drawTerrain(pen, { field, camp, walls }, time) {
     else if (b > 0.93) oval(pen, a < 0.5 ? '#e8d98a' : '#c9a0dc', x + a - 0.5, y, 0.09);
   });
 
-  slab(pen, '#5c4d3c', camp.x, -camp.y, camp.width, camp.height);
+  slab(pen, '#5c4d3c', camp.x, camp.y, camp.width, camp.height);
   eachTile(camp, 1, (x, y) => slab(pen, grain(x, y) < 0.5 ? '#6f5d48' : '#77644d', x, y, 0.93, 0.93));
   const flicker = Math.sin(time / 90) * 0.08;
   for (const radius of [2.2, 1.5, 0.9]) oval(pen, '#ffb04022', 3, -2, radius + flicker);
@@ -65,11 +65,11 @@ export function drawTerrain(pen, { field, camp, walls }, time) {
   shape(pen, '#ffe070', `M3 ${-2.5 + flicker}q.45 .65 0 .68q-.45 0 0-.68`);
 
   for (const { x, y, width, height } of walls) {
-    slab(pen, '#0003', x + 0.18, -y + 0.22, width, height);
-    slab(pen, '#414a56', x, -y, width, height);
+    slab(pen, '#0003', x + 0.18, y + 0.22, width, height);
+    slab(pen, '#414a56', x, y, width, height);
   }
   for (const wall of walls) {
-    slab(pen, '#606c7a', wall.x, -wall.y - 0.35, wall.width, wall.height);
+    slab(pen, '#606c7a', wall.x, wall.y - 0.35, wall.width, wall.height);
     eachTile(wall, 1, (x, y) => slab(pen, grain(x, y) < 0.5 ? '#7d8997' : '#8793a1', x, y - 0.35, 0.9, 0.9));
   }
 }

@@ -13,7 +13,7 @@ export function startControls(client, act) {
   const held = new Set();
   const pressed = (/** @type {string[]} */ ...codes) => Number(codes.some((code) => held.has(code)));
   const walk = () =>
-    client.move(pressed('KeyD', 'ArrowRight') - pressed('KeyA', 'ArrowLeft'), pressed('KeyW', 'ArrowUp') - pressed('KeyS', 'ArrowDown'));
+    client.move(pressed('KeyD', 'ArrowRight') - pressed('KeyA', 'ArrowLeft'), pressed('KeyS', 'ArrowDown') - pressed('KeyW', 'ArrowUp'));
 
   let lastSwing = 0;
   function keepSwinging() {
@@ -45,7 +45,7 @@ export function startControls(client, act) {
     held.add('Space');
     keepSwinging();
   }, () => held.delete('Space'));
-  whilePressed(byId('scene'), (x, y) => client.move(x / 40, -y / 40), walk);
+  whilePressed(byId('scene'), (x, y) => client.move(x / 40, y / 40), walk);
 
   // Loot underfoot is asked for without a key. A refusal means that someone else was quicker.
   /** @type {Set<number>} */

@@ -12,11 +12,11 @@ export const itemKinds = ['gem', 'potion', 'blade'];
 
 /**
  * @param {Position} position
- * @returns {Point} With y growing down the screen.
+ * @returns {Point}
  */
 export function pointOf(position) {
   const { x, y } = offset({ x: 0n, y: 0n, z: 0n }, position);
-  return { x: x / 1000, y: -y / 1000 };
+  return { x: x / 1000, y: y / 1000 };
 }
 
 /**

@@ -33,7 +33,7 @@ else showLogin();
 const held = { ArrowLeft: 0, ArrowRight: 0, ArrowUp: 0, ArrowDown: 0 };
 onkeydown = onkeyup = ({ type, code }) => {
   held[code] = Number(type === 'keydown');
-  if (form.hidden) client.move(held.ArrowRight - held.ArrowLeft, held.ArrowUp - held.ArrowDown);
+  if (form.hidden) client.move(held.ArrowRight - held.ArrowLeft, held.ArrowDown - held.ArrowUp);
 };
 
 /** @param {number} time */
@@ -44,7 +44,7 @@ function draw(time) {
   const camera = client.interpolate(client.me, time);
   for (const entity of client.entities.values()) {
     const { x, y } = offset(camera, client.interpolate(entity, time)); // in millimetres
-    pen.setTransform(1, 0, 0, 1, innerWidth / 2 + x / 30, innerHeight / 2 - y / 30);
+    pen.setTransform(1, 0, 0, 1, innerWidth / 2 + x / 30, innerHeight / 2 + y / 30);
     drawEntity(entity);
   }
 }
