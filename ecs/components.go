@@ -1,7 +1,7 @@
 // Package ecs holds the values that every world is made of, and their storage over arche.
 //
 // A game uses [Entity], [Position] and [Offset], and reaches components through package game.
-// [World] and [Column] are the storage beneath that.
+// [World], [Column], [Handle] and [Kind] are the engine's storage, which no game needs.
 package ecs
 
 // Entity is the id of a player or a thing: the same in game code, on the wire and in the store.
