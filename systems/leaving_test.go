@@ -86,8 +86,8 @@ func TestALogoutThatCannotBeSavedSaysSo(t *testing.T) {
 	w.Run(5*time.Second + time.Millisecond)
 	saidBye(t, patient, protocol.ByeLogout, false)
 	hurried.Logout()
-	w.Inbox.Pausing = true
 	w.Step()
+	w.Pause()
 	saidBye(t, hurried, protocol.ByeLogout, false)
 	equal(t, w.state("Patient"), ecs.Disconnecting)
 }

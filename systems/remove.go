@@ -26,7 +26,7 @@ func remove(w *sim.World) {
 	w.Ending = slices.DeleteFunc(w.Ending, func(s *sim.Session) bool {
 		durable := s.LastSave != 0 && s.LastSave <= w.Saves.Durable
 		played := s.Body != nil
-		if s.Conn != nil && (durable || !played || w.In.Pausing || w.Tick-s.Since >= w.Settings.Ticks(byePatience)) {
+		if s.Conn != nil && (durable || !played || w.Tick-s.Since >= w.Settings.Ticks(byePatience)) {
 			s.Bye.Saved = durable && played
 			w.Close(s.Conn, s.Bye)
 		}
@@ -52,8 +52,8 @@ func remove(w *sim.World) {
 	tellStatusChanges(w)
 }
 
-// UnsavedByes returns the byes that still wait for a save, for a world that must pause with no further
-// tick. It changes nothing: the core later hears that those sockets have closed.
+// UnsavedByes returns the byes that still wait for a save, for a world that is
+// pausing. It changes nothing: the core later hears that those sockets have closed.
 func UnsavedByes(w *sim.World) (byes []mail.Frame) {
 	for _, s := range w.Ending {
 		if s.Conn != nil {

@@ -21,7 +21,6 @@ type Inbox struct {
 	Jobs     []JobResult `json:",omitempty"`
 	IDs      IDBlock     `json:",omitzero"`  // answers Outbox.WantIDs
 	Durable  uint64      `json:",omitempty"` // the number of a checkpoint that has been committed
-	Pausing  bool        `json:",omitempty"` // saves are failing, and this may be the last tick for a while
 	Shutdown bool        `json:",omitempty"`
 }
 

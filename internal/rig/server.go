@@ -69,11 +69,7 @@ func (s *Server) Tick() {
 	in.Now, s.Inbox = s.Now.UnixMilli(), mail.Inbox{}
 	s.Out = systems.Step(s.World, &in)
 	for _, frame := range s.Out.Frames {
-		if c := s.clients[frame.Conn]; c != nil {
-			if err := c.receive(frame); err != nil {
-				s.Fault(err)
-			}
-		}
+		s.deliver(frame)
 	}
 	s.Checks, s.Loads, s.Jobs = append(s.Checks, s.Out.Checks...), append(s.Loads, s.Out.Loads...), append(s.Jobs, s.Out.Jobs...)
 	if s.Out.Checkpoint != nil {
@@ -84,6 +80,24 @@ func (s *Server) Tick() {
 	}
 	if s.Out.WantIDs {
 		s.Inbox.IDs = s.Store.ReserveIDs()
+	}
+}
+
+// Pause sends the byes that a shell sends when it stops ticking. Their sockets then close.
+func (s *Server) Pause() {
+	for _, frame := range systems.UnsavedByes(s.World) {
+		if c := s.clients[frame.Conn]; c != nil {
+			s.deliver(frame)
+			c.Drop()
+		}
+	}
+}
+
+func (s *Server) deliver(frame mail.Frame) {
+	if c := s.clients[frame.Conn]; c != nil {
+		if err := c.receive(frame); err != nil {
+			s.Fault(err)
+		}
 	}
 }
 

@@ -29,8 +29,7 @@ func (w *World) keepTime() {
 			due = due.Add(time.Duration(missed) * length)
 			w.config.Monitor.Skipped(missed)
 		}
-		left := w.saver.timeToPause()
-		if w.setPaused(left <= 0); left <= 0 {
+		if w.setPaused(w.saver.timeToPause() <= 0); w.paused.Load() {
 			w.saver.renew()
 			w.config.Monitor.Skipped(1)
 			continue
@@ -39,7 +38,6 @@ func (w *World) keepTime() {
 			inbox = &mail.Inbox{} // the recorder still has the last one
 		}
 		inbox.Reset()
-		inbox.Pausing = left < 2*length+w.config.SaveTimeout/20 && w.saver.busy()
 		if w.tick(inbox) {
 			w.end(errFinished)
 			return
@@ -54,7 +52,7 @@ func (w *World) setPaused(paused bool) {
 	w.config.Hub.Accept(!paused && !w.stopping.Load())
 	if paused {
 		w.config.Log.Error("the world is paused until a checkpoint succeeds")
-		w.config.Hub.Deliver(systems.UnsavedByes(w.core)) // a stall may have skipped the ticks that knew of the pause
+		w.config.Hub.Deliver(systems.UnsavedByes(w.core))
 	} else {
 		w.config.Log.Info("the world goes on")
 	}

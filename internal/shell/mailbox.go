@@ -27,7 +27,7 @@ func (m *mailbox) post(add func(*mail.Inbox)) {
 func (m *mailbox) collect(in *mail.Inbox) (handled chan struct{}) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.next.Now, m.next.Net, m.next.Pausing, m.next.Shutdown = in.Now, in.Net, in.Pausing, in.Shutdown
+	m.next.Now, m.next.Net, m.next.Shutdown = in.Now, in.Net, in.Shutdown
 	*in, m.next = m.next, mail.Inbox{}
 	handled, m.handled = m.handled, nil
 	return handled

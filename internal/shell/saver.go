@@ -54,12 +54,6 @@ func (s *saver) enqueue(c *mail.Checkpoint) {
 	s.queue <- c
 }
 
-func (s *saver) busy() bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.pending > 0
-}
-
 // timeToPause is how long the world may still tick: until a checkpoint has taken --save-timeout,
 // and never so long that another world could find its lease lapsed.
 func (s *saver) timeToPause() time.Duration {

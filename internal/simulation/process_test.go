@@ -94,9 +94,9 @@ func (p *process) turn() {
 	left := p.timeToPause()
 	if left <= 0 && !p.paused {
 		p.count("world paused")
+		p.Pause()
 	}
 	if p.paused = left <= 0; !p.paused {
-		p.Inbox.Pausing = len(p.saving) > 0 && left < 2*p.settings.TickLength()+p.saveTimeout/20
 		p.tick()
 	} else if len(p.saving) == 0 {
 		p.save(&cut{Checkpoint: &mail.Checkpoint{Number: p.lastCut}}) // only renews the lease
