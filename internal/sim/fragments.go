@@ -22,6 +22,7 @@ type Frames struct {
 	components, removed wire.List
 	difference          Difference
 	inSight             []ranked
+	missing             []*Body
 	stamp               uint64
 }
 

@@ -70,19 +70,19 @@ func (w *World) Refresh(viewer *Body) *Difference {
 
 	// A crowded view chooses again each second, and each on a tick of its own.
 	due := v.crowded && (w.Tick+uint64(viewer.ID))%uint64(w.Settings.TickRate) == 0
+	newcomers := v.newcomers
 	if due || viewer.Flags&Reanchored != 0 {
-		w.lookAround(viewer, d)
+		newcomers = w.lookAround(viewer, d)
 	}
 	w.followSeen(viewer, d)
 	kept := len(v.Seen)
-	if room := w.Settings.MaxVisible - 1 - kept; w.Settings.MaxVisible > 0 && len(v.newcomers) > room {
-		v.Seen, v.crowded = append(v.Seen, v.newcomers[:room]...), true
-	} else {
-		v.Seen = append(v.Seen, v.newcomers...)
+	if room := w.Settings.MaxVisible - 1 - kept; w.Settings.MaxVisible > 0 && len(newcomers) > room {
+		newcomers, v.crowded = newcomers[:room], true
 	}
+	v.Seen = append(v.Seen, newcomers...)
 	d.Kept, d.Spawned = v.Seen[:kept], v.Seen[kept:]
 	if v.newcomers = Emptied(v.newcomers); cap(v.newcomers) > 64 {
-		v.newcomers = nil // a whole view comes at once only now and then
+		v.newcomers = nil // so many come at once only now and then
 	}
 	return d
 }
@@ -114,8 +114,8 @@ func without(bodies []*Body, i int) []*Body {
 	return bodies[:last]
 }
 
-// lookAround works a view out afresh: it drops what should not be there, and finds the newcomers.
-func (w *World) lookAround(viewer *Body, d *Difference) {
+// lookAround works a view out afresh: it drops what should not be there, and returns what is missing.
+func (w *World) lookAround(viewer *Body, d *Difference) []*Body {
 	v, most, found := viewer.View, w.Settings.MaxVisible, w.Frames.inSight[:0]
 	w.space.bodies.around(viewer.anchor, w.space.sight, func(e *entry) {
 		if e.body != viewer {
@@ -138,12 +138,14 @@ func (w *World) lookAround(viewer *Body, d *Difference) {
 			d.Gone, v.Seen = append(d.Gone, b), without(v.Seen, i)
 		}
 	}
-	v.newcomers = Emptied(v.newcomers)
+	missing := Emptied(w.Frames.missing)
 	for _, r := range found {
 		if r.body.stamp == wanted {
-			v.newcomers = append(v.newcomers, r.body)
+			missing = append(missing, r.body)
 		}
 	}
+	w.Frames.missing = missing
+	return missing
 }
 
 // Clear forgets all that a player saw.
