@@ -1,6 +1,6 @@
 // Arena is a small persistent RPG: fight monsters, carry their loot back to camp, and climb the leaderboard.
 //
-//	go run ./examples/arena serve
+//	go run ./examples/arena serve --data data/arena
 //
 // Each file holds one topic, with its components, commands and systems. The page is in web.
 package main
