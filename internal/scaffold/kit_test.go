@@ -15,13 +15,14 @@ import (
 
 const engineModule = "github.com/tickworld/tickworld"
 
-// folder is somewhere to run programs. They reach no network: building the stock world has fetched all that a game needs.
+// folder is somewhere to run programs.
 type folder struct {
 	t   *testing.T
 	dir string
 	env []string
 }
 
+// in gives a folder whose programs reach no network: building the stock world has fetched all that a game needs to build.
 func in(t *testing.T, dir string, env ...string) folder {
 	testkit.Build(t, "./cmd/world")
 	return folder{t, dir, append([]string{"GOPROXY=off", "GOWORK=off", "GIT_ALLOW_PROTOCOL=file"}, env...)}

@@ -46,6 +46,9 @@ func TestAGameCanTakeTheEngineFromGit(t *testing.T) {
 	repository.run(git, "--work-tree", testkit.Root(), "add", "--all")
 	repository.run(git, "commit", "--message=The working tree")
 
+	// "go get" reads the modules of every platform, and a build has fetched only those of this one.
+	folder{t: t, dir: testkit.Root()}.run("go", "mod", "download")
+
 	game := newGame(t, append(env, "GOPRIVATE="+engineModule, "GIT_CONFIG_COUNT=1",
 		"GIT_CONFIG_KEY_0=url.file://"+repository.dir+".insteadOf", "GIT_CONFIG_VALUE_0=https://"+engineModule)...)
 	game.run("go", "mod", "edit", "-dropreplace="+engineModule, "-droprequire="+engineModule)
