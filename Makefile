@@ -3,6 +3,8 @@
 # The JavaScript tools are needed only by tests and lint, and only where Node is installed.
 NODE_MODULES := $(if $(shell command -v npm),node_modules)
 GO_TEST := .ci/with-postgres go test -count=1 -parallel 4
+# GOFLAGS is for the code that is checked: with -race in it, the checker itself would crawl.
+STATICCHECK ?= "$$(GOFLAGS= go tool -n staticcheck)"
 
 run: build
 	bin/world serve $(FLAGS)
@@ -18,7 +20,7 @@ test: $(NODE_MODULES)
 lint: node_modules
 	@unformatted=$$(gofmt -l $$(git ls-files '*.go')); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
 	go vet -tags soak ./...
-	go tool staticcheck -tags soak ./...
+	$(STATICCHECK) -tags soak ./...
 	npm run --silent lint
 
 soak:
