@@ -13,6 +13,7 @@ import (
 	"github.com/tickworld/tickworld/ecs"
 	"github.com/tickworld/tickworld/internal/mail"
 	"github.com/tickworld/tickworld/internal/shell"
+	"github.com/tickworld/tickworld/net/protocol"
 )
 
 // Metrics is the [shell.Monitor] behind /metrics and the dashboard's chart.
@@ -42,6 +43,10 @@ func NewMetrics(budget time.Duration) *Metrics {
 		return add.NewCounterVec(prometheus.CounterOpts{Name: name, Help: help}, []string{label})
 	}
 	add.NewGauge(prometheus.GaugeOpts{Name: "world_tick_budget_seconds", Help: "The time between ticks."}).Set(budget.Seconds())
+	logins := counter("world_logins_total", "Logins, resumes, attaches and refusals.", "result")
+	// Alerts take the rate of these, and a rate misses the first event unless the series starts at 0.
+	logins.WithLabelValues(string(protocol.SaveUnavailable))
+	logins.WithLabelValues(string(protocol.BadCredentials))
 	return &Metrics{
 		registry: registry,
 		budget:   budget,
@@ -58,7 +63,7 @@ func NewMetrics(budget time.Duration) *Metrics {
 		systemSeconds:    counter("world_system_seconds_total", "Time spent in each system.", "system"),
 		systems:          map[string]*system{},
 		counts: map[mail.Counter]*prometheus.CounterVec{
-			mail.Logins:         counter("world_logins_total", "Logins, resumes, attaches and refusals.", "result"),
+			mail.Logins:         logins,
 			mail.Disconnects:    counter("world_disconnects_total", "Connections that have ended.", "reason"),
 			mail.Panics:         counter("world_panics_total", "Panics recovered in the game's code.", "source"),
 			mail.EncodeFailures: counter("world_encode_failures_total", "Values that could not be encoded, such as NaN.", "name"),

@@ -42,6 +42,19 @@ func TestMetricsAreThoseOfTheDocs(t *testing.T) {
 	}
 }
 
+func TestEverySeriesWhoseRateAnAlertTakesStartsAtZero(t *testing.T) {
+	docs, err := os.ReadFile("../../docs/operations.md")
+	must(t, err)
+	rates := regexp.MustCompile(`(?:rate|increase)\((world_[^[]+)\[`).FindAllStringSubmatch(string(docs), -1)
+	if len(rates) == 0 {
+		t.Fatal("no alert takes a rate")
+	}
+	text := send(admin.Handler(still(t)), "GET /metrics", "").Body.String()
+	for _, rate := range rates {
+		holds(t, text, "\n"+rate[1]+" 0\n")
+	}
+}
+
 func TestRecordingATickAllocatesNothing(t *testing.T) {
 	m, timings := admin.NewMetrics(time.Second), []shell.Timing{{Name: "a", Took: 1}, {Name: "b", Took: 2}}
 	if allocations := testing.AllocsPerRun(100, func() { m.Tick(3, timings) }); allocations != 0 {
