@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"testing"
+	"time"
 
 	"github.com/tickworld/tickworld/ecs"
 	"github.com/tickworld/tickworld/game"
@@ -84,7 +85,6 @@ func measure(b *testing.B, worlds ...*plaza) {
 }
 
 func BenchmarkTick(b *testing.B) {
-	far := func(s *mail.Settings) { s.Spawn.X.Hi, s.Spawn.Y.Hi = 1<<36, 1<<36 }
 	crowd := func(s *mail.Settings) { s.SpawnSpread = 20_000 }
 	b.Run("players=1000", func(b *testing.B) { measure(b, newPlaza(b, 1000, true)) })
 	b.Run("players=10000", func(b *testing.B) { measure(b, newPlaza(b, 10_000, true)) })
@@ -96,10 +96,31 @@ func BenchmarkTick(b *testing.B) {
 		}
 		measure(b, worlds...)
 	})
-	b.Run("players=1000,at=2^100", func(b *testing.B) { measure(b, newPlaza(b, 1000, true, far)) })
 	b.Run("players=2000,crowd", func(b *testing.B) { measure(b, newPlaza(b, 2000, true, crowd)) })
 	b.Run("players=1000,json", func(b *testing.B) { measure(b, newPlaza(b, 1000, false)) })
-	b.Run("players=1000,idle=100000", func(b *testing.B) {
+}
+
+// BenchmarkBesideAPlainWorld gives a world's time as a multiple of a plain one's. The two take turns,
+// a second of play each, so that a change in the machine's speed reaches both.
+func BenchmarkBesideAPlainWorld(b *testing.B) {
+	compare := func(b *testing.B, other *plaza) {
+		worlds := [2]*plaza{newPlaza(b, other.players, true), other}
+		var took [2]time.Duration
+		for b.Loop() {
+			for i, p := range worlds {
+				began := time.Now()
+				for range p.world.Settings.TickRate {
+					p.tick()
+				}
+				took[i] += time.Since(began)
+			}
+		}
+		b.ReportMetric(float64(took[1])/float64(took[0]), "x-plain")
+	}
+	far := func(s *mail.Settings) { s.Spawn.X.Hi, s.Spawn.Y.Hi = 1<<36, 1<<36 }
+	b.Run("plain", func(b *testing.B) { compare(b, newPlaza(b, 1000, true)) })
+	b.Run("at=2^100", func(b *testing.B) { compare(b, newPlaza(b, 1000, true, far)) })
+	b.Run("idle=100000", func(b *testing.B) {
 		p := newPlaza(b, 1000, true)
 		for range 100_000 {
 			p.game().SpawnPersistent(ecs.At(2*p.side+p.chance.Int64N(10*p.side), p.chance.Int64N(10*p.side), 0), coins{1})
@@ -107,7 +128,7 @@ func BenchmarkTick(b *testing.B) {
 		for range 40 {
 			p.tick()
 		}
-		measure(b, p)
+		compare(b, p)
 	})
 }
 
