@@ -33,7 +33,7 @@ soak:
 bench:
 	$(GO_TEST) -run '^$$' -bench . -p 1 ./...
 
-# What a player costs a real server. See docs/performance.md.
+# What a player costs a real server. See docs/reference/performance.md.
 cost:
 	go run ./internal/tool/bench $(FLAGS)
 

@@ -21,9 +21,9 @@ var (
 )
 
 func pages(t *testing.T) map[string]string {
-	paths, _ := filepath.Glob("*.md")
+	paths, _ := filepath.Glob("*/*.md")
 	all := map[string]string{}
-	for _, path := range append(paths, "../README.md", "../CHANGELOG.md") {
+	for _, path := range append(paths, "README.md", "architecture.md", "../README.md", "../CHANGELOG.md") {
 		all[path] = read(t, path)
 	}
 	return all
@@ -66,11 +66,11 @@ func hasHeading(text, slug string) bool {
 	return false
 }
 
-func TestTheReadmeListsEveryPage(t *testing.T) {
-	readme := read(t, "../README.md")
+func TestTheContentsListEveryPage(t *testing.T) {
+	contents := read(t, "README.md")
 	for page := range pages(t) {
-		if !strings.HasPrefix(page, "../") && !strings.Contains(readme, "(docs/"+page+")") {
-			t.Errorf("the README does not link to docs/%s", page)
+		if page != "README.md" && !strings.HasPrefix(page, "../") && !strings.Contains(contents, "("+page+")") {
+			t.Errorf("docs/README.md does not link to %s", page)
 		}
 	}
 }

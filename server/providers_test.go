@@ -23,7 +23,7 @@ import (
 	"github.com/tickworld/tickworld/net/protocol"
 )
 
-// providers has a token's claims as each provider documents them, with the values of docs/signin.md.
+// providers has a token's claims as each provider documents them, with the values of docs/operations/signin.md.
 var providers = map[string]struct {
 	key      string
 	claims   string
@@ -121,7 +121,7 @@ func (k keyServer) sign(t *testing.T, keyID string, layers ...string) string {
 func TestTheManualsSettingsForEachProvider(t *testing.T) {
 	t.Parallel()
 	keys := newKeyServer(t)
-	sections := regexp.MustCompile("(?s)#### (\\w+)\n.*?```toml\n(.*?)```").FindAllStringSubmatch(repoFile(t, "docs/signin.md"), -1)
+	sections := regexp.MustCompile("(?s)#### (\\w+)\n.*?```toml\n(.*?)```").FindAllStringSubmatch(repoFile(t, "docs/operations/signin.md"), -1)
 	if len(sections) != len(providers) {
 		t.Fatalf("the manual has %d providers", len(sections))
 	}

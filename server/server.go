@@ -3,7 +3,7 @@
 //
 //	func main() { server.Main(install) }
 //
-// The settings are described in docs/settings.md, and running a server in docs/operations.md.
+// The settings are described in docs/reference/settings.md, and running a server in docs/operations/runbook.md.
 package server
 
 import (

@@ -1,4 +1,4 @@
-// What every game's page needs and none should have to write. docs/pages.md describes it.
+// What every game's page needs and none should have to write. docs/guide/pages.md describes it.
 import { AccountDialog } from './page/account.js';
 import { element } from './page/dom.js';
 import { Entry } from './page/entry.js';

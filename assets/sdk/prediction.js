@@ -14,7 +14,7 @@ const longestReturn = 3; // seconds of walking, past which a reset is a jump and
 /** @param {Offset} way */
 const lengthOf = ({ x, y, z }) => Math.hypot(x, y, z);
 
-/** Takes the player's steps ahead of the server, and tells the server when. docs/prediction.md explains it. */
+/** Takes the player's steps ahead of the server, and tells the server when. docs/guide/prediction.md explains it. */
 export class Prediction {
   #limit;
   #send;

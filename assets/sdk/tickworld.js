@@ -1,4 +1,4 @@
-// The Tickworld SDK. What this module exports is its whole API; docs/javascript.md describes it.
+// The Tickworld SDK. What this module exports is its whole API; docs/reference/javascript.md describes it.
 export { Client } from './client.js';
 export { WorldError } from './error.js';
 export { heightOf, offset, parsePosition, spaceOf } from './position.js';

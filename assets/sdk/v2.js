@@ -1,4 +1,4 @@
-// Decodes the subprotocol world.v2, which docs/binary.md gives byte by byte.
+// Decodes the subprotocol world.v2, which docs/reference/binary.md gives byte by byte.
 import { Reader } from './reader.js';
 import { readEvents, readValues } from './values.js';
 import { atOrigin, maxCarry, maxStride, step } from './walk.js';

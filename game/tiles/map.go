@@ -3,7 +3,7 @@
 //
 // A map lies in the plane of x and y, with y growing downward as in Tiled, and all beyond its edge is
 // solid. A walker is a square that reaches its radius, in millimetres, from its position along each
-// axis. The page docs/maps.md has the rules in full.
+// axis. The page docs/guide/maps.md has the rules in full.
 package tiles
 
 import (

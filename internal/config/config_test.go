@@ -64,7 +64,7 @@ func TestExampleFileShowsEverySettingAndItsDefault(t *testing.T) {
 }
 
 func TestDocsGiveEverySettingWithItsDefaultAndBounds(t *testing.T) {
-	docs, limits := testkit.Read(t, "../../docs/settings.md"), testkit.Read(t, "../../docs/limits.md")
+	docs, limits := testkit.Read(t, "../../docs/reference/settings.md"), testkit.Read(t, "../../docs/reference/limits.md")
 	flags := declared(t).All()
 	for _, flag := range flags {
 		row := "| `--" + flag.Name + "` |"

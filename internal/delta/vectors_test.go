@@ -16,7 +16,7 @@ import (
 	"github.com/tickworld/tickworld/net/protocol"
 )
 
-// Every client runs the file of vectors, whose form docs/binary.md gives. All but its maps is made here: the frames
+// Every client runs the file of vectors, whose form docs/reference/binary.md gives. All but its maps is made here: the frames
 // by the encoder, and all that they should give from the scenes, with no decoder involved.
 
 var rewrite = flag.Bool("rewrite", false, "write the vectors of frames and steps afresh")

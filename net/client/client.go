@@ -1,7 +1,7 @@
 // Package client plays, controls or observes a player of a Tickworld server.
 //
 // A [Client] keeps a live copy of what the player sees, pings, and reconnects by itself.
-// The page docs/clients.md describes the behaviour that it shares with the JavaScript SDK.
+// The page docs/guide/clients.md describes the behaviour that it shares with the JavaScript SDK.
 package client
 
 import (

@@ -42,7 +42,7 @@ func blocksAfter(t *testing.T, page, heading string) (blocks []string) {
 // In the example, each frame comes with the update that it decodes to.
 func TestTheExampleOfBinaryUpdates(t *testing.T) {
 	var mirror delta.Mirror
-	for pair := range slices.Chunk(blocksAfter(t, "docs/binary.md", "An example"), 2) {
+	for pair := range slices.Chunk(blocksAfter(t, "docs/reference/binary.md", "An example"), 2) {
 		var frame []byte
 		for line := range strings.Lines(pair[0]) {
 			digits, _, _ := strings.Cut(line, "  ")
@@ -68,7 +68,7 @@ func TestTheFirstSession(t *testing.T) {
 		must(t, json.Unmarshal(message, &fields))
 		return string(fields["type"]) + string(fields["ack"]) + strings.Join(slices.Sorted(maps.Keys(fields)), " ")
 	}
-	for line := range strings.Lines(blocksAfter(t, "docs/protocol.md", "A first session")[0]) {
+	for line := range strings.Lines(blocksAfter(t, "docs/reference/protocol.md", "A first session")[0]) {
 		message := []byte(line[2:])
 		if line[0] == '>' {
 			must(t, socket.WriteMessage(websocket.TextMessage, message))
@@ -85,11 +85,11 @@ func TestTheFirstSession(t *testing.T) {
 }
 
 func TestTheProtocolPageNamesEveryCodeAndField(t *testing.T) {
-	page := read(t, "docs/protocol.md")
+	page := read(t, "docs/reference/protocol.md")
 	source := read(t, "net/protocol/codes.go") + read(t, "net/protocol/messages.go") + read(t, "net/protocol/update.go")
 	for _, match := range regexp.MustCompile(`(?:= |json:)"([\w.]+)`).FindAllStringSubmatch(source, -1) {
 		if name := match[1]; !strings.Contains(page, "`"+name+"`") && !strings.Contains(page, `"`+name+`"`) {
-			t.Errorf("docs/protocol.md does not mention %s", name)
+			t.Errorf("docs/reference/protocol.md does not mention %s", name)
 		}
 	}
 }

@@ -28,7 +28,7 @@ func (c *Client) Predicted() ecs.Position {
 }
 
 // prediction takes the player's steps ahead of the server, and tells the server when. The page
-// docs/prediction.md explains it. Its methods need the client's lock, and do nothing while it is not live.
+// docs/guide/prediction.md explains it. Its methods need the client's lock, and do nothing while it is not live.
 type prediction struct {
 	client *Client
 	rule   StepRule

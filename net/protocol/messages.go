@@ -1,5 +1,5 @@
 // Package protocol declares the messages and codes of the WebSocket protocol.
-// The page docs/protocol.md describes how they are used.
+// The page docs/reference/protocol.md describes how they are used.
 package protocol
 
 import (

@@ -3,7 +3,7 @@ using System.Linq;
 
 namespace Tickworld.Tests
 {
-    /// <summary>What an engine's script does, for docs/csharp.md. A dictionary stands in for the screen.</summary>
+    /// <summary>What an engine's script does, for docs/reference/csharp.md. A dictionary stands in for the screen.</summary>
     internal sealed class Scene
     {
         private readonly Dictionary<Entity, Offset> figures = new();

@@ -40,7 +40,7 @@ func TestMetricsAreThoseOfTheDocs(t *testing.T) {
 		`world_encode_failures_total{name="health"} 1`, "world_received_bytes_total 3", "world_sent_bytes_total 5", "world_healthy 1",
 		"world_backup_age_seconds 7", "world_backup_interval_seconds 3600", "world_ready 0")
 
-	docs, err := os.ReadFile("../../../docs/monitoring.md")
+	docs, err := os.ReadFile("../../../docs/operations/monitoring.md")
 	must(t, err)
 	name := regexp.MustCompile(`\bworld_[a-z_]+`)
 	holds(t, text, name.FindAllString(string(docs), -1)...)

@@ -129,7 +129,7 @@ func TestTheManualsStepsAfterARestoreOfPostgres(t *testing.T) {
 	must(t, err)
 	address.RawQuery += "&schema=arena"
 	inArena := "--database=" + strings.Replace(address.String(), "?&", "?", 1)
-	contains(t, "the manual", blocks(t, "postgres.md", "Back up and restore")[0], "world restored --database ")
+	contains(t, "the manual", blocks(t, "operations/postgres.md", "Back up and restore")[0], "world restored --database ")
 	w.succeeds("restored", inArena)
 	equal(t, "sequences that did not move on", db.number(`
 		SELECT count(*) FROM pg_sequences WHERE coalesce(last_value, 0) < 4294967296 AND sequencename !~ '^(worlds|notices|tickworld)_'`), 0)

@@ -81,7 +81,7 @@ var (
 
 // walk runs a block of the runbook up to its first failure. It plays systemd's part itself.
 func (h *host) walk(heading string, block int) (printed string, err error) {
-	for line := range strings.Lines(blocks(h.t, "operations.md", heading)[block]) {
+	for line := range strings.Lines(blocks(h.t, "operations/runbook.md", heading)[block]) {
 		switch line = sudo.ReplaceAllString(strings.TrimSpace(line), ""); line {
 		case "systemctl stop world":
 			h.Stop()

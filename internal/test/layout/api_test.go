@@ -63,7 +63,7 @@ func breaks(t *testing.T, released, folder string) (found []string) {
 
 // documentedAPI lists what the manual in a folder shows, in the form of [released].
 func documentedAPI(t *testing.T, folder string) string {
-	pages, _ := filepath.Glob(filepath.Join(folder, "docs", "*.md"))
+	pages, _ := filepath.Glob(filepath.Join(folder, "docs", "*", "*.md"))
 	var manual, list strings.Builder
 	for _, page := range append(pages, filepath.Join(folder, "README.md")) {
 		if !slices.Contains(notAboutTheAPI, filepath.Base(page)) {

@@ -66,6 +66,6 @@ var shell = []string{"internal/store", "internal/shell", "internal/net"}
 var public = []string{"ecs", "game", "server", "net/client", "net/protocol"}
 
 // notAboutTheAPI is the pages of the manual whose names are those of the engine's insides, or of other languages.
-var notAboutTheAPI = []string{"alternatives.md", "architecture.md", "binary.md", "csharp.md", "javascript.md", "performance.md"}
+var notAboutTheAPI = []string{"alternatives.md", "binary.md", "csharp.md", "javascript.md", "performance.md"}
 
 func pattern(whole string) *regexp.Regexp { return regexp.MustCompile("^(" + whole + ")$") }

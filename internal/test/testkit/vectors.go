@@ -13,7 +13,7 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// VectorsFile returns the path of the vectors that every client runs. docs/binary.md gives their form.
+// VectorsFile returns the path of the vectors that every client runs. docs/reference/binary.md gives their form.
 func VectorsFile() string {
 	return filepath.Join(Root(), "net", "protocol", "testdata", "vectors.json")
 }

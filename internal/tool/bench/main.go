@@ -1,5 +1,5 @@
 // Bench measures what a player costs. It builds real servers, plays them over loopback, and reports
-// the medians beside those of a server that does nothing. It needs Linux. See docs/performance.md.
+// the medians beside those of a server that does nothing. It needs Linux. See docs/reference/performance.md.
 package main
 
 import (

@@ -54,7 +54,7 @@ func Run(ctx context.Context, args []string, stdout io.Writer) error {
 
 Then open the address that it prints. The rules are in rules.go, and this adds a feature to them:
 %s
-`, a.Dir, engine.dir, shellWord(a.Dir), shellWord(programName()), filepath.Join(engine.dir, "docs", "tutorial.md"))
+`, a.Dir, engine.dir, shellWord(a.Dir), shellWord(programName()), filepath.Join(engine.dir, "docs", "guide", "tutorial.md"))
 	return err
 }
 

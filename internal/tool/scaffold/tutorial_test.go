@@ -14,7 +14,7 @@ var step = regexp.MustCompile("(?s)<!-- tutorial: (\\S+) -->\n```(\\w+)\n(.*?)``
 func TestTheTutorial(t *testing.T) {
 	t.Parallel()
 	game := newGame(t)
-	steps := step.FindAllStringSubmatch(in(t, testkit.Root()).read("docs/tutorial.md"), -1)
+	steps := step.FindAllStringSubmatch(in(t, testkit.Root()).read("docs/guide/tutorial.md"), -1)
 	server := game.dev(testkit.Build(t, "./cmd/world"))
 	follow := func(extension, says string) {
 		earlier := len(server.Log())

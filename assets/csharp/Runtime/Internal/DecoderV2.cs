@@ -5,7 +5,7 @@ namespace Tickworld.Internal
     using System.Collections.Generic;
     using Newtonsoft.Json.Linq;
 
-    /// <summary>Turns each frame of one link, in order, into an update. docs/binary.md gives world.v2 byte by byte.</summary>
+    /// <summary>Turns each frame of one link, in order, into an update. docs/reference/binary.md gives world.v2 byte by byte.</summary>
     internal sealed class DecoderV2
     {
         private const int Reset = 1, Ack = 2, Despawns = 4, Resources = 8, Spawns = 16, Changes = 32, Events = 64, Json = 128;

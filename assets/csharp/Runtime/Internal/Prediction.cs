@@ -3,7 +3,7 @@ namespace Tickworld.Internal
 {
     using System;
 
-    /// <summary>Takes the player's steps ahead of the server, and tells the server when. docs/prediction.md explains it.</summary>
+    /// <summary>Takes the player's steps ahead of the server, and tells the server when. docs/guide/prediction.md explains it.</summary>
     internal sealed class Prediction
     {
         /// <summary>Seconds of walking, past which a reset is a jump and no error.</summary>
