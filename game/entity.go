@@ -67,7 +67,13 @@ func (t *Tick) Kick(player ecs.Entity, reason string) {
 // Hold keeps a player in the world for d from now, so that pulling the cable is no escape from a
 // fight: a logout is refused, and a lost connection leaves the body behind. It replaces any earlier
 // hold, so zero lets go. However often it is renewed, it ends a minute after the connection did.
-func (t *Tick) Hold(player ecs.Entity, d time.Duration) { t.session(player).Hold(d) }
+func (t *Tick) Hold(player ecs.Entity, d time.Duration) { t.HoldBecause(player, d, "") }
+
+// HoldBecause is [Tick.Hold] with a reason, such as "You are in a fight". A player whose logout is
+// refused is shown the reason, and how long the hold still lasts.
+func (t *Tick) HoldBecause(player ecs.Entity, d time.Duration, reason string) {
+	t.session(player).Hold(d, reason)
+}
 
 func (t *Tick) session(player ecs.Entity) *session.Session {
 	s := t.world().Sessions.At(t.entities().MustFind(player))

@@ -19,7 +19,7 @@ func askForChange(c *session.Conn, m *port.Message) {
 	case c.Changing():
 		c.Refuse(m, protocol.InvalidState, "another change to the account is under way")
 	case s.Held(): // or it would be a way out of a fight
-		c.Refuse(m, protocol.Held, "the account cannot be changed just now")
+		c.RefuseHeld(m)
 	case c.LoginWait() > 0:
 		c.RefuseFor(m, c.LoginWait(), "too many logins and changes from this address")
 	default:

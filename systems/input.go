@@ -33,7 +33,7 @@ func act(w *sim.World, c *session.Conn, m *port.Message) {
 		c.AskToDetach()
 		w.Queries.Abandon(c)
 	case s.Held():
-		c.Refuse(m, protocol.Held, "the player cannot leave the world just now")
+		c.RefuseHeld(m)
 	case m.Type == protocol.TypeLogout:
 		s.End(session.LoggedOut, protocol.ByeLogout, "logged out")
 	default:

@@ -212,3 +212,18 @@ func TestAConnectionLostBeforeItsWelcomeLeavesTheGraceRunning(t *testing.T) {
 	equal(t, w.state("Alice"), ecs.Suspended)
 	equal(t, w.join("Alice").Welcome.Resumed, true)
 }
+
+func TestARefusedLogoutGivesTheGamesReasonAndTheTimeLeft(t *testing.T) {
+	w := newWorld(t)
+	alice := w.join("Alice")
+	w.game().HoldBecause(alice.Welcome.ID, 5*time.Second, "You are in a fight")
+	w.Run(time.Second - w.Settings.TickLength())
+	alice.Logout()
+	w.Step()
+	equal(t, alice.Errors, []protocol.Error{{Code: protocol.Held, Message: "You are in a fight", RetryAfter: 4000}})
+
+	w.Run(4*time.Second - w.Settings.TickLength())
+	alice.Logout()
+	w.steps(3)
+	saidBye(t, alice, protocol.ByeLogout, true)
+}

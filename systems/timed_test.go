@@ -92,7 +92,7 @@ func TestLeavingEndsTheWait(t *testing.T) {
 func TestARefusedLogoutEndsOnlyTheWaitBeforeIt(t *testing.T) {
 	w := newWorld(t)
 	alice := w.join("Alice")
-	w.session(alice).Hold(w.Settings.Grace)
+	w.session(alice).Hold(w.Settings.Grace, "")
 	first := alice.MoveAt(w.World.Tick+15, east)
 	alice.Logout()
 	alice.MoveAt(w.World.Tick+15, east)

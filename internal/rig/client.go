@@ -29,6 +29,7 @@ type Client struct {
 	Resets   int
 	Durable  uint64 // the last tick that it was told is
 	Errors   []protocol.Error
+	Queued   []protocol.Queued
 	Stops    []protocol.Stopped
 	Restarts []protocol.Restart
 	Pongs    []protocol.Pong
@@ -182,6 +183,8 @@ func (c *Client) receiveText(text []byte) error {
 		return appendDecoded(&c.Errors, text)
 	case protocol.TypeAccount:
 		return appendDecoded(&c.Accounts, text)
+	case protocol.TypeQueued:
+		return appendDecoded(&c.Queued, text)
 	case protocol.TypeStopped:
 		return appendDecoded(&c.Stops, text)
 	case protocol.TypeRestart:

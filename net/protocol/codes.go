@@ -23,9 +23,11 @@ const (
 	Forbidden       Code = "forbidden" // also of a failed [Reply]
 	UnknownGuest    Code = "unknown_guest"
 	AccountExists   Code = "account_exists"
+	Maintenance     Code = "maintenance"
+	WorldFull       Code = "world_full" // and so is its queue
 )
 
-// The codes of a failed [Reply].
+// The codes of a failed [Reply]. A login that the game does not admit gets an [Error] with Rejected or Internal.
 const (
 	UnknownCommand Code = "unknown_command"
 	BadArgs        Code = "bad_args"
@@ -50,6 +52,7 @@ const (
 	ByeTooSlow           ByeCode = "too_slow"
 	ByeRateLimited       ByeCode = "rate_limited"
 	ByeSaveUnavailable   ByeCode = "save_unavailable"
+	ByeMaintenance       ByeCode = "maintenance"
 )
 
 var byes = map[ByeCode]struct {
@@ -66,6 +69,7 @@ var byes = map[ByeCode]struct {
 	ByeTooSlow:           {4006, true},
 	ByeRateLimited:       {4007, true},
 	ByeSaveUnavailable:   {4008, false},
+	ByeMaintenance:       {4010, true},
 }
 
 // CloseCode is the code of the WebSocket close frame that follows the bye.

@@ -181,7 +181,8 @@ type Error struct {
 	Code       Code   `json:"code"`
 	Message    string `json:"message"`
 	Seq        *int64 `json:"seq,omitempty"`
-	RetryAfter int64  `json:"retryAfter,omitempty"` // milliseconds
+	RetryAfter int64  `json:"retryAfter,omitempty"` // milliseconds; with [Held], until the hold ends
+	Secret     string `json:"secret,omitempty"`     // of a guest that the refused login made
 	Ban
 }
 

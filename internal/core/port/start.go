@@ -20,6 +20,7 @@ type Start struct {
 type Settings struct {
 	TickRate          int
 	RejectDuplicates  bool
+	MaxPlayers        int `json:",omitempty"` // 0 is no limit
 	LoginTimeout      time.Duration
 	HeartbeatTimeout  time.Duration
 	StaleAfter        time.Duration

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -73,16 +74,16 @@ func (t *Table) Kick(player ecs.Entity, generation int64, bye protocol.Bye) {
 	}
 }
 
-// Hold keeps a player in the world for a while, or lets it go if d is zero.
-func (s *Session) Hold(d time.Duration) {
-	if was := s.holdUntil; s.table.entities.Tx.Open() {
+// Hold keeps a player in the world for a while, or lets it go if d is zero. The reason is for the player.
+func (s *Session) Hold(d time.Duration, reason string) {
+	if until, why := s.holdUntil, s.holdReason; s.table.entities.Tx.Open() {
 		s.table.entities.Tx.OnRollback(func() {
-			s.holdUntil = was
+			s.holdUntil, s.holdReason = until, why
 			s.notePresenceChange()
 		})
 	}
 	if s.State() != ecs.Disconnecting || !s.reason.forced() {
-		s.holdUntil = s.table.port.Tick + s.table.port.Settings.Ticks(d)
+		s.holdUntil, s.holdReason = s.table.port.Tick+s.table.port.Settings.Ticks(d), reason
 		s.notePresenceChange()
 	}
 }
@@ -92,6 +93,16 @@ func (s *Session) Held() bool {
 	const longest = time.Minute // after the player stopped playing, whatever the game asked for
 	p := s.table.port
 	return p.Tick < s.holdUntil && (s.State() == ecs.Playing || p.Tick < s.leftTick+p.Settings.Ticks(longest))
+}
+
+// RefuseHeld answers a message that a hold forbids, with the game's reason and the time that is left.
+func (c *Conn) RefuseHeld(m *port.Message) {
+	s, p := c.ActsFor(), c.table.port
+	rate := uint64(p.Settings.TickRate)
+	c.Send(protocol.TypeError, protocol.Error{
+		Code: protocol.Held, Message: cmp.Or(s.holdReason, "the player cannot leave the world just now"),
+		Seq: seqOf(m), RetryAfter: int64(((s.holdUntil-p.Tick)*1000 + rate - 1) / rate),
+	})
 }
 
 // StoppedPlaying returns the last tick in which the session left Playing.

@@ -77,7 +77,9 @@ func (l *Login) RequestCheck() {
 // Refuse leaves the connection in Authenticating to try again, unless it has guessed too often.
 func (l *Login) Refuse(refusal protocol.Error) {
 	c := l.conn
-	c.login = nil
+	if c.login = nil; l.result != nil {
+		refusal.Secret = string(l.result.Secret)
+	}
 	c.table.port.Log.Info("login refused", "conn", c.id, "reason", string(refusal.Code))
 	c.table.port.Count(port.Logins, string(refusal.Code))
 	c.Send(protocol.TypeError, refusal)

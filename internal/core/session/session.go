@@ -42,13 +42,14 @@ type Session struct {
 	handledTick uint64
 	cooldowns   []cooldown
 
-	reason    Reason // why it is not Playing
-	leaving   bool   // it is on the table's list
-	leftTick  uint64 // when it stopped Playing
-	holdUntil uint64 // the first tick in which it may leave the world
-	bye       protocol.Bye
-	lastSave  uint64   // the checkpoint that holds its last state, once taken
-	requests  []uint64 // of operators, to answer when it is removed
+	reason     Reason // why it is not Playing
+	leaving    bool   // it is on the table's list
+	leftTick   uint64 // when it stopped Playing
+	holdUntil  uint64 // the first tick in which it may leave the world
+	holdReason string
+	bye        protocol.Bye
+	lastSave   uint64   // the checkpoint that holds its last state, once taken
+	requests   []uint64 // of operators, to answer when it is removed
 }
 
 func (t *Table) newSession() *Session {
