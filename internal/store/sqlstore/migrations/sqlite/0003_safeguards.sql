@@ -93,3 +93,15 @@ CREATE TABLE shapes (
 
 -- The versions of the types that are nested in a letter, as JSON.
 ALTER TABLE letters ADD COLUMN types BLOB NOT NULL DEFAULT x'';
+
+-- A letter that cannot be delivered goes back to its sender, which is written as an addressee is, or is 0 if there is none.
+-- One that has gone back has no sender, and the reason in returned. expires is 0 for never.
+ALTER TABLE letters ADD COLUMN sender INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE letters ADD COLUMN sender_world BLOB NOT NULL DEFAULT x'';
+ALTER TABLE letters ADD COLUMN expires INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE letters ADD COLUMN returned TEXT NOT NULL DEFAULT '';
+CREATE INDEX expiring_letters ON letters (type, expires) WHERE sender <> 0 AND set_aside = '' AND expires > 0;
+CREATE INDEX undeliverable_letters ON letters (type, id) WHERE sender <> 0 AND set_aside NOT IN ('', 'restored', 'operator');
+
+-- Since when each letter has been due.
+CREATE INDEX letters_by_age ON letters ((CASE WHEN due > 0 THEN due ELSE posted END));
