@@ -100,3 +100,25 @@ CREATE INDEX undeliverable_letters ON letters (type, id) WHERE sender <> 0 AND s
 
 -- Since when each letter has been due.
 CREATE INDEX letters_by_age ON letters ((CASE WHEN due > 0 THEN due ELSE posted END));
+
+-- The unique items that an operator's request is bringing into the game. A row is void once its world's epoch has risen.
+CREATE TABLE reserved_items (
+    serial      bigint PRIMARY KEY,
+    reservation bigint NOT NULL,
+    world       bigint NOT NULL,
+    epoch       bigint NOT NULL
+);
+
+-- What each player gained by the movements that have been pruned, in decimal. With the rest, it tells what a damaged save held.
+CREATE TABLE opening_balances (
+    player bigint NOT NULL,
+    kind   text COLLATE "C" NOT NULL,
+    serial bigint NOT NULL,
+    count  text NOT NULL,
+    PRIMARY KEY (player, kind, serial)
+);
+
+-- The key of the name that a rename or a claim gave up, for operators to search.
+ALTER TABLE audit ADD COLUMN former_key text COLLATE "C" NOT NULL DEFAULT '';
+UPDATE audit SET former_key = lower(substr(detail, 5)) WHERE action IN ('rename', 'claim');
+CREATE INDEX audit_of_renames ON audit (former_key) WHERE former_key <> '';

@@ -105,3 +105,25 @@ CREATE INDEX undeliverable_letters ON letters (type, id) WHERE sender <> 0 AND s
 
 -- Since when each letter has been due.
 CREATE INDEX letters_by_age ON letters ((CASE WHEN due > 0 THEN due ELSE posted END));
+
+-- The unique items that an operator's request is bringing into the game. A row is void once its world's epoch has risen.
+CREATE TABLE reserved_items (
+    serial      INTEGER PRIMARY KEY,
+    reservation INTEGER NOT NULL,
+    world       INTEGER NOT NULL,
+    epoch       INTEGER NOT NULL
+) STRICT;
+
+-- What each player gained by the movements that have been pruned, in decimal. With the rest, it tells what a damaged save held.
+CREATE TABLE opening_balances (
+    player INTEGER NOT NULL,
+    kind   TEXT NOT NULL,
+    serial INTEGER NOT NULL,
+    count  TEXT NOT NULL,
+    PRIMARY KEY (player, kind, serial)
+) STRICT, WITHOUT ROWID;
+
+-- The key of the name that a rename or a claim gave up, for operators to search.
+ALTER TABLE audit ADD COLUMN former_key TEXT NOT NULL DEFAULT '';
+UPDATE audit SET former_key = lower(substr(detail, 5)) WHERE action IN ('rename', 'claim');
+CREATE INDEX audit_of_renames ON audit (former_key) WHERE former_key <> '';
