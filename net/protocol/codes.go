@@ -23,6 +23,8 @@ const (
 	Forbidden       Code = "forbidden" // also of a failed [Reply]
 	UnknownGuest    Code = "unknown_guest"
 	AccountExists   Code = "account_exists"
+	Moved           Code = "moved"      // the player is bound to another world
+	WorldDown       Code = "world_down" // and that world is not up
 	Maintenance     Code = "maintenance"
 	WorldFull       Code = "world_full" // and so is its queue
 )
@@ -52,6 +54,7 @@ const (
 	ByeTooSlow           ByeCode = "too_slow"
 	ByeRateLimited       ByeCode = "rate_limited"
 	ByeSaveUnavailable   ByeCode = "save_unavailable"
+	ByeMoved             ByeCode = "moved"
 	ByeMaintenance       ByeCode = "maintenance"
 )
 
@@ -69,6 +72,7 @@ var byes = map[ByeCode]struct {
 	ByeTooSlow:           {4006, true},
 	ByeRateLimited:       {4007, true},
 	ByeSaveUnavailable:   {4008, false},
+	ByeMoved:             {4009, true},
 	ByeMaintenance:       {4010, true},
 }
 

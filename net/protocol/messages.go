@@ -184,6 +184,7 @@ type Error struct {
 	RetryAfter int64  `json:"retryAfter,omitempty"` // milliseconds; with [Held], until the hold ends
 	Secret     string `json:"secret,omitempty"`     // of a guest that the refused login made
 	Ban
+	Destination
 }
 
 // Bye is the last message on a connection.
@@ -193,4 +194,5 @@ type Bye struct {
 	Reconnect bool    `json:"reconnect"` // whether to come back unasked
 	Saved     bool    `json:"saved"`     // whether the player's last state is durable
 	Ban
+	Destination
 }
