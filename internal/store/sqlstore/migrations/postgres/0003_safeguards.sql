@@ -122,3 +122,14 @@ CREATE TABLE opening_balances (
 ALTER TABLE audit ADD COLUMN former_key text COLLATE "C" NOT NULL DEFAULT '';
 UPDATE audit SET former_key = lower(substr(detail, 5)) WHERE action IN ('rename', 'claim');
 CREATE INDEX audit_of_renames ON audit (former_key) WHERE former_key <> '';
+
+-- What worlds know of each other. address is empty if players cannot be sent there, and shapes is JSON.
+-- The players who are bound to a world with a successor go there, and keep their positions if same_map is 1.
+CREATE TABLE directory (
+    name        text COLLATE "C" PRIMARY KEY,
+    address     text NOT NULL DEFAULT '',
+    max_players bigint NOT NULL DEFAULT 0,
+    shapes      text NOT NULL DEFAULT '',
+    successor   text NOT NULL DEFAULT '',
+    same_map    bigint NOT NULL DEFAULT 0
+);

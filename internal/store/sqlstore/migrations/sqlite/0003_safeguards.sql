@@ -127,3 +127,14 @@ CREATE TABLE opening_balances (
 ALTER TABLE audit ADD COLUMN former_key TEXT NOT NULL DEFAULT '';
 UPDATE audit SET former_key = lower(substr(detail, 5)) WHERE action IN ('rename', 'claim');
 CREATE INDEX audit_of_renames ON audit (former_key) WHERE former_key <> '';
+
+-- What worlds know of each other. address is empty if players cannot be sent there, and shapes is JSON.
+-- The players who are bound to a world with a successor go there, and keep their positions if same_map is 1.
+CREATE TABLE directory (
+    name        TEXT PRIMARY KEY,
+    address     TEXT NOT NULL DEFAULT '',
+    max_players INTEGER NOT NULL DEFAULT 0,
+    shapes      TEXT NOT NULL DEFAULT '',
+    successor   TEXT NOT NULL DEFAULT '',
+    same_map    INTEGER NOT NULL DEFAULT 0
+) STRICT;
