@@ -3,7 +3,7 @@
 //
 //	func main() { server.Main(install) }
 //
-// The settings are described in docs/reference/settings.md, and running a server in docs/operations/runbook.md.
+// The command "serve --help" lists the settings, and docs/operations has the manual for running a server.
 package server
 
 import (

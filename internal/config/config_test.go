@@ -63,25 +63,12 @@ func TestExampleFileShowsEverySettingAndItsDefault(t *testing.T) {
 	}
 }
 
-func TestDocsGiveEverySettingWithItsDefaultAndBounds(t *testing.T) {
-	docs, limits := testkit.Read(t, "../../docs/reference/settings.md"), testkit.Read(t, "../../docs/reference/limits.md")
-	flags := declared(t).All()
-	for _, flag := range flags {
-		row := "| `--" + flag.Name + "` |"
-		if flag.Default != "" {
-			row += " `" + flag.Default + "` |"
-		}
-		if strings.Contains(limits, "| `--"+flag.Name+"` |") && !strings.Contains(limits, row) {
-			t.Errorf("limits.md has another default than %s", row)
-		}
-		if flag.Tag.Get("min") != "" {
-			row += " " + flag.Tag.Get("min") + " to " + strings.Replace(flag.Tag.Get("max"), "1000000000000", "10^12", 1) + " |"
-		}
-		if !strings.Contains(docs, row) {
-			t.Errorf("settings.md has no row that starts %s", row)
-		}
+func TestThePageOfLimitsGivesTheRealDefaults(t *testing.T) {
+	limits, rows := testkit.Read(t, "../../docs/reference/limits.md"), 0
+	for _, flag := range declared(t).All() {
+		rows += strings.Count(limits, "\n| `--"+flag.Name+"` | `"+flag.Default+"` |")
 	}
-	if rows := strings.Count(docs, "\n| `--"); rows != len(flags) {
-		t.Errorf("settings.md has %d rows for %d settings", rows, len(flags))
+	if all := strings.Count(limits, "\n| `--"); rows == 0 || rows != all {
+		t.Errorf("of %d rows, %d name a setting with its default", all, rows)
 	}
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // Settings declares every setting of serve. Each exported field is a flag, an environment variable and a key
-// of the configuration file. To add one, add a field here, and its rows in docs/reference/settings.md and deploy/world.toml.
+// of the configuration file. To add one, add a field here, and its lines in deploy/world.toml.
 //
 // The tag group starts a section of --help. The tags min, max, oneof and form say what values are accepted.
 // The value of a secret is never printed.

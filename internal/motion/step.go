@@ -1,5 +1,5 @@
 // Package motion is the arithmetic of walking, which the server and its clients must do alike.
-// The pages docs/reference/binary.md and docs/guide/prediction.md describe it for other languages.
+// The pages docs/reference/binary.md and docs/reference/predicting.md describe it for other languages.
 package motion
 
 import (

@@ -23,7 +23,7 @@ type Update struct {
 
 // Walk tells a connection whose moves name ticks what it cannot work out of how its player walks, as
 // of the end of the update's tick. The first, and that of a reset, has Speed, Dir and Carry.
-// The page docs/guide/prediction.md says what to do with it.
+// The page docs/reference/predicting.md says what to do with it.
 type Walk struct {
 	Early *int64      `json:"early,omitempty"` // this tick handled a move, which came so many ticks before the one it named
 	Speed *float64    `json:"speed,omitempty"` // millimetres a second

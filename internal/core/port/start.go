@@ -16,7 +16,7 @@ type Start struct {
 	Now      int64 // Unix milliseconds
 }
 
-// Settings are those of the server that bear on the core. The page docs/reference/settings.md explains each.
+// Settings are those of the server that bear on the core. The flags of the same names explain each.
 type Settings struct {
 	TickRate          int
 	RejectDuplicates  bool
