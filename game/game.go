@@ -9,6 +9,8 @@
 package game
 
 import (
+	"cmp"
+
 	"github.com/tickworld/tickworld/ecs"
 	"github.com/tickworld/tickworld/internal/core/session"
 	"github.com/tickworld/tickworld/internal/core/sim"
@@ -30,6 +32,10 @@ func Settings[T any](g *Game, defaults T) T {
 	g.rules().ReadSettings(&defaults)
 	return defaults
 }
+
+// World returns the name of the world that is starting, as [Tick.World] will, so that each can have its own map.
+// Register the same types and commands in every world, since players and their clients move between them.
+func (g *Game) World() string { return cmp.Or(g.rules().World, "main") }
 
 // Once adds a step that runs once in a world's life, at the first start that knows its name.
 // An update adds content by adding a step. A panic in it stops the start, and nothing is saved.

@@ -46,7 +46,7 @@ type process struct {
 // so that a start that fails changes nothing.
 func (p *program) serve(ctx context.Context, s *config.Settings) (err error) {
 	w := &process{program: p, settings: s, gates: [2]*web.Gate{web.NewGate(), web.NewGate()}}
-	if w.rules, err = p.Build(s.Game()); err != nil {
+	if w.rules, err = p.Build(s.World, s.Game()); err != nil {
 		return err
 	}
 	w.gateway = &gateway{name: s.World, rules: w.rules.Rules()}

@@ -72,7 +72,10 @@ func (w *World) checkShared() {
 
 func (w *World) build(install func(*game.Game)) {
 	w.t.Helper()
-	registry, err := sim.Build(func(r *sim.Registry) { install((*game.Game)(r)) }, w.readSettings)
+	registry, err := sim.Build(func(r *sim.Registry) {
+		r.Rules().World = w.config.Name
+		install((*game.Game)(r))
+	}, w.readSettings)
 	if err != nil {
 		w.t.Fatalf("the game cannot start: %v", err)
 	}

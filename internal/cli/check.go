@@ -23,7 +23,7 @@ func (*checkCommand) Help() string {
 }
 
 func (c *checkCommand) Run(ctx context.Context, s *config.Settings, p *Program) error {
-	rules, err := p.Build(s.Game())
+	rules, err := p.Build(s.World, s.Game())
 	if err != nil {
 		return err
 	}

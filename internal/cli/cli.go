@@ -89,10 +89,13 @@ func (p *Program) Run(ctx context.Context, args []string) error {
 	return line.Run(loadSettings(load))
 }
 
-// Build runs the game's install function, with the TOML text of its settings.
-func (p *Program) Build(gameSettings string) (*sim.Registry, error) {
+// Build runs the game's install function for a world, with the TOML text of the game's settings.
+func (p *Program) Build(world, gameSettings string) (*sim.Registry, error) {
 	return sim.Build(
-		func(r *sim.Registry) { p.Install((*game.Game)(r)) },
+		func(r *sim.Registry) {
+			r.Rules().World = world
+			p.Install((*game.Game)(r))
+		},
 		func(into any) error { return config.DecodeGame(gameSettings, into) },
 	)
 }

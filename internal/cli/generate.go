@@ -28,7 +28,7 @@ func (c *schemaCommand) Run(s *config.Settings, p *Program) error {
 }
 
 func (p *Program) describe(s *config.Settings, all bool) (*bindings.Game, error) {
-	registry, err := p.Build(s.Game())
+	registry, err := p.Build(s.World, s.Game())
 	if err != nil {
 		return nil, err
 	}

@@ -21,6 +21,8 @@ func (r *Registry) Rules() *Rules { return &r.rules }
 type Rules struct {
 	*schema.Registry // its types and names
 
+	World string // the name of the world that they are for, which Build's caller sets before the game's install runs
+
 	Commands         map[string]*Command
 	OperatorCommands map[string]*Command
 	Jobs             map[string]*Job

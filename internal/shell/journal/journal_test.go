@@ -23,8 +23,8 @@ var quiet = slog.New(slog.DiscardHandler)
 type luck struct{ rolls map[uint64]int }
 
 // dice is a game that rolls with the given function from its tenth tick on.
-func dice(roll func(*game.Tick) int) func(string) (*sim.Registry, error) {
-	return func(string) (*sim.Registry, error) {
+func dice(roll func(*game.Tick) int) func(string, string) (*sim.Registry, error) {
+	return func(string, string) (*sim.Registry, error) {
 		return sim.Build(func(r *sim.Registry) {
 			g := (*game.Game)(r)
 			game.Component[luck](g, "luck")
@@ -43,14 +43,14 @@ func dice(roll func(*game.Tick) int) func(string) (*sim.Registry, error) {
 func fair(t *game.Tick) int { return t.Rand().Int() }
 
 // record plays thirty ticks, in which a player logs in and walks.
-func record(t testing.TB, build func(string) (*sim.Registry, error)) []byte {
+func record(t testing.TB, build func(string, string) (*sim.Registry, error)) []byte {
 	path := filepath.Join(t.TempDir(), "run")
 	file, err := journal.Create(path)
 	if err != nil {
 		t.Fatal(err)
 	}
 	start := port.Start{Settings: port.DefaultSettings(), Seed: 7}
-	registry, _ := build("")
+	registry, _ := build("", "")
 	w, _ := sim.New(registry, start, sim.Options{Log: quiet, Digest: true})
 	recorder := journal.Record(file, start, "", quiet)
 	says := func(text string) port.NetEvent {

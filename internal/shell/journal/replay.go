@@ -32,7 +32,7 @@ func (s Summary) String() string {
 }
 
 // Replay runs a recording again, with no network, store or job, and fails at the first tick that differs.
-func Replay(recording io.Reader, build func(gameSettings string) (*sim.Registry, error), log *slog.Logger) (summary Summary, err error) {
+func Replay(recording io.Reader, build func(world, gameSettings string) (*sim.Registry, error), log *slog.Logger) (summary Summary, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			log.Debug("panic in the engine", "stack", string(debug.Stack()))
@@ -49,7 +49,7 @@ func Replay(recording io.Reader, build func(gameSettings string) (*sim.Registry,
 	if s := head.Start.Settings; s.TickRate < 1 || s.TickRate > 1000 || s.MaxRewind > time.Minute {
 		return summary, fmt.Errorf("the recording's settings are damaged: no server has %d ticks a second and rewinds %v", s.TickRate, s.MaxRewind)
 	}
-	game, err := build(head.GameSettings)
+	game, err := build(head.Start.Stored.Name, head.GameSettings)
 	if err != nil {
 		return summary, err
 	}
