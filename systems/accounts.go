@@ -31,17 +31,18 @@ func askForChange(c *session.Conn, m *port.Message) {
 // finishChanges puts in force what the shell has changed, whether or not the one who asked is still there.
 func finishChanges(w *sim.World) {
 	for i := range w.In.AuthResults {
-		switch result := &w.In.AuthResults[i]; {
-		case result.Change == "":
-		case result.Code == "":
+		result := &w.In.AuthResults[i]
+		if result.Change == "" {
+			continue
+		}
+		w.Sessions.ChangeAnswered(result.Player)
+		if result.Code == "" {
 			finishChange(w, result)
-		default:
-			if c := w.Sessions.Conn(result.Conn); c.Changing() {
-				c.RefuseChange(refusalOf(result))
-			}
-			if result.Unsure { // only the store can tell what is still good
-				w.Sessions.RevokeAll(result.Player, protocol.Bye{Message: unsureMessage})
-			}
+		} else if c := w.Sessions.Conn(result.Conn); c.Changing() {
+			c.RefuseChange(refusalOf(result))
+		}
+		if result.Unsure { // only the store can tell what is still good
+			w.Sessions.RevokeAll(result.Player, protocol.Bye{Message: unsureMessage})
 		}
 	}
 }
@@ -62,5 +63,5 @@ func finishChange(w *sim.World, result *port.AuthResult) {
 }
 
 func refusalOf(result *port.AuthResult) protocol.Error {
-	return protocol.Error{Code: result.Code, Message: result.Message, RetryAfter: result.RetryAfter, Ban: result.Ban}
+	return protocol.Error{Code: result.Code, Message: result.Message, RetryAfter: result.RetryAfter, VoidedBy: result.VoidedBy, Ban: result.Ban}
 }

@@ -75,9 +75,54 @@ func TestAChangeIsInForceThoughItsSenderHasGone(t *testing.T) {
 	alice.Change(newPassword)
 	result := w.verifyLate()
 	alice.Drop()
-	thief := w.admit(w.Connect().Resume(alice.Welcome.Token))
+	back := w.Connect().Resume(alice.Welcome.Token)
+	w.steps(4)
+	equal(t, back.Welcome, nil)
 	result()
-	saidBye(t, thief, protocol.ByeKicked, true)
+	w.Run(time.Second)
+	equal(t, back.Errors, []protocol.Error{{Code: protocol.InvalidToken, Message: "the password was changed", VoidedBy: protocol.ByKick}})
+}
+
+func TestAPlayerWhoWasAwayHearsWhyItsTokenIsVoid(t *testing.T) {
+	operator := func(change func(ecs.Entity) account.Change) func(*world, ecs.Entity) {
+		return func(w *world, id ecs.Entity) { w.Inbox.Notices = append(w.Inbox.Notices, w.operate(change(id))) }
+	}
+	kick := operator(func(id ecs.Entity) account.Change { return account.Kick(id, "too loud") })
+	for name, c := range map[string]struct {
+		away time.Duration
+		void func(*world, ecs.Entity)
+		want protocol.Error
+	}{
+		"an operator's kick":     {0, kick, protocol.Error{Message: "too loud", VoidedBy: protocol.ByKick}},
+		"after the grace period": {70 * time.Second, kick, protocol.Error{Message: "too loud", VoidedBy: protocol.ByKick}},
+		"the game's kick":        {0, func(w *world, id ecs.Entity) { w.game().Kick(id, "idle") }, protocol.Error{Message: "idle", VoidedBy: protocol.ByKick}},
+		"a ban": {
+			0, operator(func(id ecs.Entity) account.Change {
+				return account.Ban(port.Ban{Player: id, Reason: "cheating", Until: 1 << 50})
+			}),
+			protocol.Error{Message: "cheating", VoidedBy: protocol.ByKick, Ban: protocol.Ban{Banned: true, Until: 1 << 50}},
+		},
+		"a deletion": {
+			0, operator(func(id ecs.Entity) account.Change { return account.Delete(id, 0) }),
+			protocol.Error{Message: "this account does not exist any more", VoidedBy: protocol.ByDeletion},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t)
+			alice := w.join("Alice")
+			w.game().Hold(alice.Welcome.ID, 2*time.Second) // the game can kick only a player who is in the world
+			alice.Drop()
+			w.Run(c.away + time.Second)
+			c.void(w, alice.Welcome.ID)
+			w.Run(2 * time.Second)
+			w.crash()
+			back, forger := w.Connect().Resume(alice.Welcome.Token), w.Connect().Resume(alice.Welcome.Token+"x")
+			w.steps(4)
+			c.want.Code = protocol.InvalidToken
+			equal(t, back.Errors, []protocol.Error{c.want})
+			equal(t, forger.Errors[0].VoidedBy == protocol.ByKick || forger.Errors[0].Banned, false)
+		})
+	}
 }
 
 func TestAChangeOfUnknownOutcomeEndsTheSessionAndLoginsInFlight(t *testing.T) {

@@ -42,11 +42,15 @@ func authenticate(w *sim.World) {
 // mustWait holds a login back until the player's last session is gone, so that it loads that one's last save.
 // A token also waits for a session to load if only the save can tell whether it is good:
 // a rejoin token, or a resume token other than the one that the session came by.
+// And it waits for any change to the account, so that a client which gets in knows that its unanswered change was not made.
 func mustWait(w *sim.World, l *session.Login) bool {
 	login, result := l.Check(), l.Result()
 	player := login.Player
 	if result != nil {
 		player = result.Player
+	}
+	if login.TokenHash != "" && w.Sessions.Changing(player) {
+		return true
 	}
 	s := w.Sessions.Of(player)
 	if s == nil || login.Type == protocol.TypeAttach {
@@ -139,7 +143,7 @@ func settle(w *sim.World, l *session.Login) {
 
 func refuseRevoked(l *session.Login, bye protocol.Bye) {
 	if l.Check().TokenHash != "" {
-		l.Refuse(invalidToken)
+		l.Refuse(protocol.Error{Code: protocol.InvalidToken, Message: bye.Message, VoidedBy: protocol.ByKick, Ban: bye.Ban})
 	} else {
 		bye.Code = protocol.ByeKicked
 		l.Conn().Dismiss(bye)

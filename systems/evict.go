@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/tickworld/tickworld/ecs"
+	"github.com/tickworld/tickworld/internal/account"
 	"github.com/tickworld/tickworld/internal/core/port"
 	"github.com/tickworld/tickworld/internal/core/session"
 	"github.com/tickworld/tickworld/internal/core/sim"
@@ -13,7 +14,7 @@ import (
 const (
 	shutdownMessage = "the server is shutting down"
 	replacedMessage = "this player has logged in somewhere else"
-	revokedMessage  = "an operator ended this session"
+	revokedMessage  = account.UnexplainedKick
 )
 
 var revokedBye = protocol.Bye{Message: revokedMessage}

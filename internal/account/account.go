@@ -21,6 +21,7 @@ type Account struct {
 	PasswordHash port.Secret // empty if it has no password
 	Subject      string      // of the JWT that made it, or empty
 	Generation   int64       // 1 at first; a kick, a ban and a new password each raise it
+	KickReason   string      // of the last rise of the generation
 	Banned       bool
 	BanReason    string
 	BanUntil     int64 // Unix milliseconds; 0 is for ever
@@ -87,9 +88,17 @@ type Refusal struct {
 	Code       protocol.Code
 	Message    string
 	RetryAfter time.Duration // 0 if trying again will not help
+
+	VoidedBy protocol.Voider
+	Ban      protocol.Ban
 }
 
 func (r *Refusal) Error() string { return r.Message }
+
+// AuthResult answers credentials with the refusal.
+func (r *Refusal) AuthResult() port.AuthResult {
+	return port.AuthResult{Code: r.Code, Message: r.Message, RetryAfter: r.RetryAfter.Milliseconds(), VoidedBy: r.VoidedBy, Ban: r.Ban}
+}
 
 // Is makes every name that is not free an [ErrTaken].
 func (r *Refusal) Is(target error) bool { return target == ErrTaken && r.Code == protocol.NameTaken }

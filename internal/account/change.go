@@ -55,7 +55,8 @@ func (d *draft) audit(action, detail string) {
 // revoke raises the generation, which ends the player's session, token and controllers.
 func (d *draft) revoke(reason string) {
 	d.Generation++
-	d.notice.Generation, d.notice.Reason = d.Generation, Storable(reason)
+	d.KickReason = Storable(reason)
+	d.notice.Generation, d.notice.Reason = d.Generation, d.KickReason
 }
 
 // delete holds the account's name, so that no stranger gets what is meant for its last owner. Former names stay held too.

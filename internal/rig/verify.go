@@ -20,13 +20,16 @@ func (s *Server) Verify(check port.Check, now int64) (result port.AuthResult) {
 	var err error
 	if account.IsChange(check.Type) {
 		result, err = s.change(check)
-		result.Change, result.Player = check.Type, check.Player
 	} else {
 		result, err = s.admit(check, now)
 	}
-	if result.Conn = check.Conn; err != nil {
-		result.Code, result.Message = err.(*account.Refusal).Code, err.Error()
+	if err != nil {
+		result = err.(*account.Refusal).AuthResult()
 	}
+	if account.IsChange(check.Type) {
+		result.Change, result.Player = check.Type, check.Player
+	}
+	result.Conn = check.Conn
 	return result
 }
 
@@ -53,10 +56,10 @@ func (s *Server) admit(check port.Check, now int64) (port.AuthResult, error) {
 func (s *Server) identify(check port.Check, now int64) (*memstore.Account, error) {
 	switch {
 	case check.TokenHash != "":
-		if a := s.Store.Accounts[check.Player]; a != nil && (check.Verified || a.Token.Admits(check.TokenHash, a.Generation, now)) {
-			return a, nil
+		if a := s.Store.Accounts[check.Player]; a != nil {
+			return a, a.CheckToken(check, a.Token, now)
 		}
-		return nil, refuse(protocol.InvalidToken)
+		return nil, account.RefuseOrphan(check)
 	case check.Guest:
 		return s.Store.CreateGuest(), nil
 	case check.Secret != "":

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/tickworld/tickworld/internal/account"
 	"github.com/tickworld/tickworld/internal/core/port"
 	"github.com/tickworld/tickworld/internal/shell/machine"
 )
@@ -26,15 +27,20 @@ func (w *World) dispatch(out *port.Outbox) {
 }
 
 func (w *World) check(check port.Check) {
-	if ctx, open := w.config.Hub.Context(check.Conn); open {
-		verify := w.config.Checker.Check
-		if w.config.Hub.IsCleartext(check.Conn) {
-			verify = w.config.Checker.CheckCleartext
-		}
-		result := verify(ctx, check)
-		result.Conn = check.Conn
-		w.mailbox.post(func(in *port.Inbox) { in.AuthResults = append(in.AuthResults, result) })
+	var result port.AuthResult
+	switch ctx, open := w.config.Hub.Context(check.Conn); {
+	case open && w.config.Hub.IsCleartext(check.Conn):
+		result = w.config.Checker.CheckCleartext(ctx, check)
+	case open:
+		result = w.config.Checker.Check(ctx, check)
+	case account.IsChange(check.Type): // the player's resume waits for an answer
+		result = account.ErrOvertaken.AuthResult()
+		result.Change, result.Player = check.Type, check.Player
+	default:
+		return
 	}
+	result.Conn = check.Conn
+	w.mailbox.post(func(in *port.Inbox) { in.AuthResults = append(in.AuthResults, result) })
 }
 
 func (w *World) runJob(job port.Job) {

@@ -50,7 +50,7 @@ func TestOperatorsRaiseTheGeneration(t *testing.T) {
 		raised := func(notice port.Notice, err error) string {
 			t.Helper()
 			ok(t, err)
-			want.Generation++
+			want.Generation, want.KickReason = want.Generation+1, notice.Reason
 			equal(t, "the notice", notice, port.Notice{Player: alice, Generation: want.Generation, Reason: notice.Reason, Ban: protocol.Ban{Banned: want.Banned}})
 			ok(t, w.AwaitDelivery(ctx, notice))
 			return notice.Reason

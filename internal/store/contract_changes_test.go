@@ -104,7 +104,7 @@ func TestAClaimIsWholeOrNothing(t *testing.T) {
 		equal(t, "the notice", notice, port.Notice{
 			Player: guest.ID, Generation: 2, Reason: "the account was claimed", Profile: port.Profile{Revision: 2, Name: "Alice", Roles: "vip"},
 		})
-		equal(t, "the account", w.account("Alice"), account.Account{ID: guest.ID, Name: "Alice", Subject: "alice", Generation: 2, TokenRoles: "vip", Revision: 2})
+		equal(t, "the account", w.account("Alice"), account.Account{ID: guest.ID, Name: "Alice", Subject: "alice", Generation: 2, KickReason: notice.Reason, TokenRoles: "vip", Revision: 2})
 		_, err = claim(2, "Alicia", "alicia")
 		is(t, err, account.ErrOvertaken)
 	})
@@ -133,9 +133,9 @@ func TestACheckpointsBansApplyOnceAndInOrder(t *testing.T) {
 		}}
 		ok(t, w.Commit(ctx, &c))
 		ok(t, w.Commit(ctx, &c))
-		equal(t, "Alice", w.account("Alice"), account.Account{ID: alice, Name: "Alice", Generation: 2, Banned: true, BanReason: "spam", BanUntil: later})
+		equal(t, "Alice", w.account("Alice"), account.Account{ID: alice, Name: "Alice", Generation: 2, KickReason: "spam", Banned: true, BanReason: "spam", BanUntil: later})
 		equal(t, "Bob", w.account("Bob"), account.Account{ID: bob, Name: "Bob", Generation: 2})
-		equal(t, "Carol", w.account("Carol"), account.Account{ID: carol, Name: "Carol", Generation: 2})
+		equal(t, "Carol", w.account("Carol"), account.Account{ID: carol, Name: "Carol", Generation: 2, KickReason: "over\uFFFD"})
 	})
 }
 

@@ -17,7 +17,7 @@ func TestAWorldComesBackAsItsLastCheckpointLeftIt(t *testing.T) {
 		w := d.begin("main", longLease)
 		equal(t, "a new world", w.stored, port.Stored{Name: "main", IDs: port.IDBlock{First: port.FirstNonPlayerID, End: port.FirstNonPlayerID + 1<<28}})
 		alice, bob := w.create("Alice"), w.create("Bob")
-		notJSON, token := []byte("\x00\xff{'"), port.Token{Hash: "abc", Generation: 1, Expires: 1 << 42}
+		notJSON, token := []byte("\x00\xff{'"), port.Token{Hash: "abc", Generation: 1, Expires: 1 << 42, KickReason: "idle"}
 		w.commit(port.Checkpoint{
 			Players:   []port.PlayerSave{{Player: alice, Save: notJSON, Token: token}, {Player: bob}},
 			Entities:  []port.EntitySave{{ID: rat, Save: []byte("rat")}, {ID: sword, Save: []byte("sword")}, {ID: chest, Save: []byte("empty")}},

@@ -29,3 +29,12 @@ type Ban struct {
 	Banned bool  `json:"banned,omitempty"`
 	Until  int64 `json:"until,omitempty"` // Unix milliseconds; 0 is for ever
 }
+
+// Voider is what made a token void, where the server can tell.
+type Voider string
+
+// The values of [Error.VoidedBy].
+const (
+	ByKick     Voider = "kick"     // all that would have ended a connection with [ByeKicked], whose message and ban the error has
+	ByDeletion Voider = "deletion" // the token's account does not exist
+)

@@ -21,6 +21,7 @@ const (
 	ReadOnly        Code = "read_only"
 	PlayerOffline   Code = "player_offline"
 	Forbidden       Code = "forbidden" // also of a failed [Reply]
+	UnknownName     Code = "unknown_name"
 	UnknownGuest    Code = "unknown_guest"
 	AccountExists   Code = "account_exists"
 	Moved           Code = "moved"      // the player is bound to another world

@@ -76,6 +76,8 @@ type Request struct {
 	Secret      string `json:"secret,omitempty"` // a guest's credential
 	NewPassword string `json:"newPassword,omitempty"`
 
+	// AskFirst, in a login by name, has the server answer [UnknownName] where it would make an account.
+	AskFirst bool `json:"askFirst,omitempty"`
 	// Rejoin, in a login, a claim or a change of password, asks for a rejoin token. A login offers that as its Token.
 	Rejoin bool `json:"rejoin,omitempty"`
 	// Generation is that of the last [Attached], in an attach that a client repeats by itself.
@@ -183,6 +185,7 @@ type Error struct {
 	Seq        *int64 `json:"seq,omitempty"`
 	RetryAfter int64  `json:"retryAfter,omitempty"` // milliseconds; with [Held], until the hold ends
 	Secret     string `json:"secret,omitempty"`     // of a guest that the refused login made
+	VoidedBy   Voider `json:"voidedBy,omitempty"`   // with [InvalidToken]
 	Ban
 	Destination
 }

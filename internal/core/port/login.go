@@ -27,6 +27,7 @@ type Credentials struct {
 	NewPassword Secret        `json:"-"`
 	Guest       bool          `json:",omitempty"` // login: make a guest
 	Create      bool          `json:",omitempty"` // an unknown name may become an account
+	AskFirst    bool          `json:",omitempty"` // but not by this login, which is only to be told so
 	IgnorePongs bool          `json:",omitempty"` // only messages show that this client is alive
 	Mode        protocol.Mode `json:",omitempty"` // attach
 	Player      ecs.Entity    `json:",omitempty"` // whose Token it claims to be, or 0; a change: whose account
@@ -50,10 +51,11 @@ type Check struct {
 // AuthResult answers a [Check]. Code is empty if the credentials are good.
 type AuthResult struct {
 	Conn       ConnID
-	Code       protocol.Code `json:",omitempty"`
-	Message    string        `json:",omitempty"`
-	RetryAfter int64         `json:",omitempty"` // milliseconds
-	Ban        protocol.Ban  `json:",omitzero"`
+	Code       protocol.Code   `json:",omitempty"`
+	Message    string          `json:",omitempty"`
+	RetryAfter int64           `json:",omitempty"` // milliseconds
+	Ban        protocol.Ban    `json:",omitzero"`
+	VoidedBy   protocol.Voider `json:",omitempty"`
 
 	Player     ecs.Entity `json:",omitempty"`
 	Name       string     `json:",omitempty"`

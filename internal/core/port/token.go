@@ -18,7 +18,8 @@ type Token struct {
 	Hash       string // of the resume token
 	Rejoin     string `json:",omitempty"` // the hashes of the rejoin tokens, newest first, with spaces between them
 	Generation int64  // of the account, when they were issued
-	Expires    int64  // Unix milliseconds
+	Expires    int64  // Unix milliseconds; 0 once a logout or a kick has voided them
+	KickReason string `json:",omitempty"` // if a kick has, for a client that was away to hear
 }
 
 // Good reports whether the tokens are good for an account of this generation now.
@@ -28,7 +29,12 @@ func (t Token) Good(generation, now int64) bool {
 
 // Admits reports whether the hash is that of one of the tokens, and they are good.
 func (t Token) Admits(hash string, generation, now int64) bool {
-	return t.Good(generation, now) && (t.Hash == hash || slices.Contains(strings.Fields(t.Rejoin), hash))
+	return t.Good(generation, now) && t.Has(hash)
+}
+
+// Has reports whether the hash is that of one of the tokens, good or void.
+func (t Token) Has(hash string) bool {
+	return t.Hash == hash || slices.Contains(strings.Fields(t.Rejoin), hash)
 }
 
 // NewToken makes a token from random text. It names its player, so no look-up needs the secret part.

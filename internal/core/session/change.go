@@ -15,9 +15,20 @@ func (c *Conn) Changing() bool { return c != nil && c.change != nil }
 // RequestChange sends a change and its credentials to the shell, and keeps none of them.
 func (c *Conn) RequestChange(m *port.Message) {
 	c.change = &change{seq: seqOf(m)}
+	c.table.changing[c.Who().Player]++
 	check := c.checkOf(m)
 	check.Player, check.Generation = c.Who().Player, c.session.generation
 	c.table.output.Checks = append(c.table.output.Checks, check)
+}
+
+// Changing reports whether the shell has yet to answer a change to a player's account, even if its sender has gone.
+func (t *Table) Changing(player ecs.Entity) bool { return t.changing[player] > 0 }
+
+// ChangeAnswered notes that the shell has answered one.
+func (t *Table) ChangeAnswered(player ecs.Entity) {
+	if t.changing[player]--; t.changing[player] <= 0 {
+		delete(t.changing, player)
+	}
 }
 
 // RefuseChange answers a change that was not made. A wrong credential counts as a guess, as in a login.

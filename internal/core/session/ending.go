@@ -39,8 +39,10 @@ func (s *Session) end(reason Reason, bye protocol.Bye) {
 		s.reason, s.holdUntil = reason, 0
 		s.notePresenceChange()
 	}
-	if reason == Kicked || reason == LoggedOut {
-		s.setToken(port.Token{})
+	if reason == Kicked {
+		s.voidToken(cmp.Or(bye.Message, "this player was removed from the world"))
+	} else if reason == LoggedOut {
+		s.voidToken("")
 	}
 	if s.State() != ecs.Disconnecting {
 		s.reason, s.bye = reason, bye

@@ -55,6 +55,7 @@ type Table struct {
 	logins      []*Login // wait for the core
 	arriving    []*Conn  // were bound to a session, and wait for a welcome
 	revocations map[ecs.Entity]revocation
+	changing    map[ecs.Entity]int // how many changes to each account are with the shell
 	bans        []gameBan
 	guestRate   rateLimiter[netip.Prefix]
 	loginRate   rateLimiter[netip.Prefix]
@@ -72,10 +73,10 @@ func NewTable(p *port.Port, entities *entity.Table, m *space.Map) *Table {
 
 		players: map[ecs.Entity]*Session{}, byName: map[string]*Session{}, loading: map[uint64]*Session{},
 		conns: map[port.ConnID]*Conn{}, attached: map[ecs.Entity][]*Conn{},
-		revocations: map[ecs.Entity]revocation{},
-		loginRate:   newRateLimiter[netip.Prefix](p, p.Settings.LoginRate, time.Minute),
-		guestRate:   newRateLimiter[netip.Prefix](p, p.Settings.GuestRate, time.Hour),
-		resumeRate:  newRateLimiter[ecs.Entity](p, p.Settings.ResumeRate, time.Minute),
+		revocations: map[ecs.Entity]revocation{}, changing: map[ecs.Entity]int{},
+		loginRate:  newRateLimiter[netip.Prefix](p, p.Settings.LoginRate, time.Minute),
+		guestRate:  newRateLimiter[netip.Prefix](p, p.Settings.GuestRate, time.Hour),
+		resumeRate: newRateLimiter[ecs.Entity](p, p.Settings.ResumeRate, time.Minute),
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tickworld/tickworld/ecs"
+	"github.com/tickworld/tickworld/internal/account"
 	"github.com/tickworld/tickworld/internal/core/port"
 	"github.com/tickworld/tickworld/net/protocol"
 )
@@ -63,6 +64,13 @@ func (s *Session) renewToken(hash, rejoinHash string) {
 func newest(newer, older string) string {
 	hashes := strings.Fields(newer + " " + older)
 	return strings.Join(hashes[:min(len(hashes), maxRejoinTokens)], " ")
+}
+
+// voidToken keeps the hashes, by which the tokens' owner is known when it comes back to ask what happened.
+func (s *Session) voidToken(kickReason string) {
+	token := s.token
+	token.Expires, token.KickReason = 0, account.Storable(kickReason)
+	s.setToken(token)
 }
 
 func (s *Session) setToken(token port.Token) {

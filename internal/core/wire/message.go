@@ -85,7 +85,7 @@ func fill(m *port.Message, r *request) error {
 			m.Credentials.Player, m.Credentials.TokenHash = port.ReadRejoinToken(port.Secret(r.Token))
 			break
 		}
-		m.Credentials.Create = r.Create == nil || *r.Create
+		m.Credentials.Create, m.Credentials.AskFirst = r.Create == nil || *r.Create, r.AskFirst
 		m.Credentials.Guest = r.Guest && r.Name == "" && r.JWT == "" && r.Secret == ""
 	case protocol.TypeAttach:
 		m.Credentials = credentials(r)

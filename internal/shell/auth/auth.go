@@ -74,7 +74,7 @@ var (
 	errNoSuchPlayer  = &account.Refusal{Code: protocol.BadCredentials, Message: "there is no such player"}
 	errProtected     = &account.Refusal{Code: protocol.BadCredentials, Message: "that account cannot be entered by its name alone"}
 	errUnwantedJWT   = &account.Refusal{Code: protocol.BadCredentials, Message: "this server does not sign players in by JWT"}
-	errInvalidToken  = &account.Refusal{Code: protocol.InvalidToken, Message: "the token is no longer valid: log in again"}
+	errUnknownName   = &account.Refusal{Code: protocol.UnknownName, Message: "there is no player of that name yet"}
 )
 
 // Check gives the authentication result for one set of credentials. It blocks, for up to a login deadline
@@ -112,7 +112,9 @@ func (c *Checker) refuse(ctx context.Context, check port.Check, err error) port.
 		}
 		refusal = &account.Refusal{Code: protocol.SaveUnavailable, Message: "logins cannot be checked just now", RetryAfter: between(time.Second, 3*time.Second)}
 	}
-	return port.AuthResult{Conn: check.Conn, Code: refusal.Code, Message: refusal.Message, RetryAfter: refusal.RetryAfter.Milliseconds()}
+	result := refusal.AuthResult()
+	result.Conn = check.Conn
+	return result
 }
 
 // admit returns the account that is to be entered, and its secret if it is a new guest's.
@@ -142,6 +144,12 @@ func (c *Checker) identify(ctx context.Context, check port.Check, mayCreate bool
 	if _, err := account.CleanName(check.Name); err != nil {
 		return account.Account{}, err
 	}
+	if mayCreate && check.AskFirst { // where anybody can sign up, which names are free is no secret
+		if _, err := c.store.Accounts.ByName(ctx, check.Name); errors.Is(err, account.ErrNotFound) {
+			return account.Account{}, errUnknownName
+		}
+		mayCreate = false
+	}
 	if c.config.Mode == Open {
 		return c.byName(ctx, check.Name, mayCreate)
 	}
@@ -154,8 +162,10 @@ func (c *Checker) byToken(ctx context.Context, offered port.Check) (account.Acco
 	if err == nil {
 		saved, err = c.store.Peek(ctx, offered.Player)
 	}
-	if errors.Is(err, account.ErrNotFound) || err == nil && !offered.Verified && !saved.Token.Admits(offered.TokenHash, acct.Generation, time.Now().UnixMilli()) {
-		err = errInvalidToken
+	if errors.Is(err, account.ErrNotFound) {
+		err = account.RefuseOrphan(offered)
+	} else if err == nil {
+		err = acct.CheckToken(offered, saved.Token, time.Now().UnixMilli())
 	}
 	return acct, err
 }

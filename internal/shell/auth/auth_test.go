@@ -224,9 +224,19 @@ func TestAResumeNeedsTheSavedToken(t *testing.T) {
 	for _, forged := range []port.Secret{"", "nonsense", "1.", "2" + v.Token[1:], v.Token + "x"} {
 		d.expect(resume(forged), protocol.InvalidToken)
 	}
-	_, err := d.store.Accounts.Change(t.Context(), account.Kick(v.Player, ""))
+	_, err := d.store.Accounts.Change(t.Context(), account.Kick(v.Player, "too loud"))
 	ok(t, err)
-	d.expect(resume(v.Token), protocol.InvalidToken)
+	equal(t, "the reason", d.expect(resume(v.Token), protocol.InvalidToken).Message, "too loud")
+}
+
+func TestALoginThatAsksFirstMakesNoAccount(t *testing.T) {
+	d := newDoor(t, auth.Config{})
+	asking := login("Alice", password)
+	asking.AskFirst = true
+	d.expect(asking, protocol.UnknownName)
+	d.expect(asking, protocol.UnknownName)
+	d.with(auth.Config{NoSignup: true}).expect(asking, protocol.BadCredentials)
+	equal(t, "the player", d.admit(login("Alice", password)).Player, d.admit(asking).Player)
 }
 
 func TestAClosedConnectionMakesNoAccount(t *testing.T) {

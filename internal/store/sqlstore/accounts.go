@@ -18,10 +18,10 @@ import (
 type accounts struct{ *db }
 
 const accountColumns = `accounts.id, accounts.name, coalesce(password_hash, ''), coalesce(subject, ''), generation,
-	ban_reason IS NOT NULL, coalesce(ban_reason, ''), ban_until, coalesce(guest_hash, ''), roles, token_roles, revision`
+	ban_reason IS NOT NULL, coalesce(ban_reason, ''), ban_until, coalesce(guest_hash, ''), roles, token_roles, revision, kick_reason`
 
 func accountFields(a *account.Account) []any {
-	return []any{&a.ID, &a.Name, &a.PasswordHash, &a.Subject, &a.Generation, &a.Banned, &a.BanReason, &a.BanUntil, &a.GuestHash, &a.Roles, &a.TokenRoles, &a.Revision}
+	return []any{&a.ID, &a.Name, &a.PasswordHash, &a.Subject, &a.Generation, &a.Banned, &a.BanReason, &a.BanUntil, &a.GuestHash, &a.Roles, &a.TokenRoles, &a.Revision, &a.KickReason}
 }
 
 func (s accounts) ByName(ctx context.Context, name string) (account.Account, error) {
@@ -165,9 +165,9 @@ func (t accountTx) Insert(a account.Account) ecs.Entity {
 func (t accountTx) Update(a account.Account) {
 	t.Exec(`
 		UPDATE accounts SET password_hash = nullif($2, ''), subject = nullif($3, ''), guest_hash = nullif($4, ''), generation = $5,
-			ban_reason = $6, ban_until = $7, roles = $8, token_roles = $9, revision = $10 WHERE id = $1`,
+			ban_reason = $6, ban_until = $7, roles = $8, token_roles = $9, revision = $10, kick_reason = $11 WHERE id = $1`,
 		a.ID, string(a.PasswordHash), a.Subject, a.GuestHash, a.Generation,
-		sql.NullString{String: a.BanReason, Valid: a.Banned}, a.BanUntil, string(a.Roles), string(a.TokenRoles), a.Revision)
+		sql.NullString{String: a.BanReason, Valid: a.Banned}, a.BanUntil, string(a.Roles), string(a.TokenRoles), a.Revision, a.KickReason)
 }
 
 func (t accountTx) Rename(player ecs.Entity, shown string) {

@@ -54,12 +54,12 @@ func (s saves) apply(t *sqldb.Tx, r *run, c *port.Checkpoint) {
 
 func writePlayers(t *sqldb.Tx, players []port.PlayerSave, ranking port.Ranking) {
 	t.Write(sqldb.Batch{
-		Columns: "id bigint, head bytea, hash text, generation bigint, expires bigint, rejoin text, scored boolean, under bigint",
+		Columns: "id bigint, head bytea, hash text, generation bigint, expires bigint, rejoin text, kicked text, scored boolean, under bigint",
 		SQL: `UPDATE saves SET save = head, token_hash = hash, token_generation = generation, token_expires = expires, rejoin_hashes = rejoin,
-			ranking = CASE WHEN scored OR ranking = under THEN under ELSE 0 END FROM batch WHERE player = id`,
+			token_kick_reason = kicked, ranking = CASE WHEN scored OR ranking = under THEN under ELSE 0 END FROM batch WHERE player = id`,
 	}, func(add sqldb.Add) {
 		for _, p := range players {
-			add(int64(p.Player), sqldb.NotNull(p.Save), p.Token.Hash, p.Token.Generation, p.Token.Expires, p.Token.Rejoin, p.Scored, int64(ranking))
+			add(int64(p.Player), sqldb.NotNull(p.Save), p.Token.Hash, p.Token.Generation, p.Token.Expires, p.Token.Rejoin, p.Token.KickReason, p.Scored, int64(ranking))
 		}
 	})
 	var withParts []port.EntitySave

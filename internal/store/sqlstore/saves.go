@@ -19,8 +19,8 @@ func (s saves) Peek(ctx context.Context, player ecs.Entity) (port.Loaded, error)
 func readSave(t *sqldb.Tx, player ecs.Entity) (l port.Loaded) {
 	var a account.Account
 	var part PartRow
-	t.Each(part.After(append(accountFields(&a), &l.Save, &l.Token.Hash, &l.Token.Generation, &l.Token.Expires, &l.Token.Rejoin)...), func() { l.Parts = part.AppendTo(l.Parts) }, `
-		SELECT `+accountColumns+`, saves.save, token_hash, token_generation, token_expires, rejoin_hashes, parts.name, parts.save
+	t.Each(part.After(append(accountFields(&a), &l.Save, &l.Token.Hash, &l.Token.Generation, &l.Token.Expires, &l.Token.Rejoin, &l.Token.KickReason)...), func() { l.Parts = part.AppendTo(l.Parts) }, `
+		SELECT `+accountColumns+`, saves.save, token_hash, token_generation, token_expires, rejoin_hashes, token_kick_reason, parts.name, parts.save
 		FROM accounts JOIN saves ON player = id LEFT JOIN parts ON world = $2 AND owner = id
 		WHERE id = $1 ORDER BY parts.name`, player, NoWorld)
 	if a.ID == 0 {

@@ -166,7 +166,7 @@ func (c *client) checkBye() {
 	last := p.written[id]
 	p.check(!p.play.present[id] && last.page == p.play.leftOn[id], "a confirmed logout is durable",
 		"%s left on page %d and is told it is saved, but the store has page %d", c.who.name, p.play.leftOn[id], last.page)
-	p.check(!loggedOut || last.token == port.Token{}, "tokens", "the token of %s outlives its logout", c.who.name)
+	p.check(!loggedOut || last.token.Expires == 0, "tokens", "the token of %s outlives its logout", c.who.name)
 	p.check(len(c.unanswered) == 0, "replies", "%s leaves with no reply to %v", c.who.name, c.unanswered)
 	p.count("logout confirmed")
 }

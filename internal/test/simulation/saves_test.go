@@ -99,10 +99,10 @@ func (p *process) auditCommit(c *cut) {
 	db := p.db
 	for _, save := range c.Players {
 		p.check(db.Owners[save.Player] == p.Writer, "claims", "%s writes player %d without the claim", p.world, save.Player)
-		if account := db.Accounts[save.Player]; account != nil && account.Token.Hash != save.Token.Hash {
+		if account := db.Accounts[save.Player]; account != nil && (account.Token.Hash != save.Token.Hash || save.Token.Expires == 0) {
 			db.tokenByHash(account.Token.Hash).void = true
 			for hash := range strings.FieldsSeq(account.Token.Rejoin) {
-				db.tokenByHash(hash).void = save.Token == port.Token{}
+				db.tokenByHash(hash).void = save.Token.Expires == 0
 			}
 		}
 	}

@@ -133,3 +133,7 @@ CREATE TABLE directory (
     successor   text NOT NULL DEFAULT '',
     same_map    bigint NOT NULL DEFAULT 0
 );
+
+-- What a client that was away is told: why its account's generation last rose, and why a kick voided the saved tokens.
+ALTER TABLE accounts ADD COLUMN kick_reason text NOT NULL DEFAULT '';
+ALTER TABLE saves ADD COLUMN token_kick_reason text NOT NULL DEFAULT '';

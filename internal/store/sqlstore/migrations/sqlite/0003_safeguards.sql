@@ -138,3 +138,7 @@ CREATE TABLE directory (
     successor   TEXT NOT NULL DEFAULT '',
     same_map    INTEGER NOT NULL DEFAULT 0
 ) STRICT;
+
+-- What a client that was away is told: why its account's generation last rose, and why a kick voided the saved tokens.
+ALTER TABLE accounts ADD COLUMN kick_reason TEXT NOT NULL DEFAULT '';
+ALTER TABLE saves ADD COLUMN token_kick_reason TEXT NOT NULL DEFAULT '';
