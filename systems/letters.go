@@ -22,5 +22,6 @@ func deliverLetters(w *sim.World) {
 		}
 		w.Mail.Deliver(letter)
 	}
+	letters.Wake(w.In.Heard.Letters)
 	w.Mail.Fetch()
 }

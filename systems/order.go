@@ -29,6 +29,7 @@ var order = []struct {
 	{"game", phase(sim.Simulate)},  // the game's rules
 	{"game", phase(sim.Late)},      // the game's systems that must see the outcome
 	{"disconnect", disconnect},     // leaving players run their hooks, leave, and ask for a checkpoint
+	{"topics", exchangeEvents},     // published events go to other worlds, and theirs to subscribers here
 	{"encode", encode},             // each change is marshalled once, for saves and frames alike
 	{"checkpoint", checkpoint},     // the whole world's changes are taken as one transaction
 	{"broadcast", broadcast},       // one update for each client, despawns included

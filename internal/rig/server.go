@@ -146,7 +146,9 @@ func (s *Server) Step() {
 	s.Jobs = nil
 	s.serveRecords()
 	s.commit()
+	s.Inbox.Heard = s.Writer.Heard()
 	s.Tick()
+	s.Writer.Publish(s.Out.Published)
 	s.commit()
 }
 

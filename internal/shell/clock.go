@@ -63,6 +63,7 @@ func (w *World) tick(skipped uint64) bool {
 	began := w.stopwatch.start()
 	inbox, handled := w.mailbox.collect()
 	inbox.Now, inbox.Skipped, inbox.Net, inbox.CommandTimes = began.UnixMilli(), skipped, w.config.Hub.Take(), w.meter.take()
+	inbox.Heard = w.config.Store.Heard()
 	w.decide(func(m *machine.Machine, _ time.Time) { m.Collect(inbox) })
 	if w.recorder != nil {
 		w.recorder.Inbox(inbox)

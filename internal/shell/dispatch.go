@@ -11,6 +11,7 @@ import (
 
 // dispatch starts the slow work of an outbox.
 func (w *World) dispatch(out *port.Outbox) {
+	w.config.Store.Publish(out.Published)
 	for _, check := range out.Checks {
 		w.workers.Go(func() { w.check(check) })
 	}

@@ -19,6 +19,8 @@ type Store interface {
 	Fetch(context.Context, *port.Fetch) (port.Fetched, error)
 	ReserveIDs(context.Context) (port.IDBlock, error)
 	Listen(context.Context, func([]port.Notice))
+	Publish([]port.Publication)
+	Heard() port.Notifications
 	End(context.Context) error
 	sim.Records
 }

@@ -69,6 +69,13 @@ type Saves interface {
 	// only after handle returns, so it may come twice. Listen outlasts failures of the database.
 	Listen(ctx context.Context, handle func([]port.Notice))
 
+	// Publish sends events to the other worlds, in order and at most once. It does not wait.
+	Publish([]port.Publication)
+
+	// Heard returns what other worlds have published since it was last called, and for whom they have
+	// committed letters. It does not wait.
+	Heard() port.Notifications
+
 	// AwaitDelivery waits until every other live world has handled the notice of a change to an account.
 	// After three seconds it fails, naming a world that has not. That world still gets the notice.
 	AwaitDelivery(context.Context, port.Notice) error

@@ -13,7 +13,7 @@ const (
 	RetryAfter = 10 * time.Second
 
 	// longestRound is the most time between two fetches for a box. It bounds the wait for a letter
-	// from another world, and for one that falls due.
+	// that falls due, and for one from another world whose notification was lost.
 	longestRound = time.Second
 
 	// mostRefused is how many refused letters a box remembers. It passes any more with its cursor.
@@ -64,6 +64,13 @@ func (l *Letters) closed(b *box) bool { return l.boxes[b.To] != b }
 func (l *Letters) wake(b *box) {
 	if b != nil && !b.awake {
 		b.awake, l.awake = true, append(l.awake, b)
+	}
+}
+
+// Wake has the next fetch ask for those of some addressees that are here, since another world has posted to them.
+func (l *Letters) Wake(addressees []port.Address) {
+	for _, to := range addressees {
+		l.wake(l.boxes[to])
 	}
 }
 

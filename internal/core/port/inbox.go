@@ -22,6 +22,7 @@ type Inbox struct {
 	Requests     []Request     `json:",omitempty"`
 	Jobs         []JobResult   `json:",omitempty"`
 	Queries      []QueryResult `json:",omitempty"`
+	Heard        Notifications `json:",omitzero"`
 	IDs          IDBlock       `json:",omitzero"`  // answers Outbox.WantIDs
 	Fetched      *Fetched      `json:",omitempty"` // answers Outbox.Fetch
 	Durable      uint64        `json:",omitempty"` // the number of a checkpoint that has been committed

@@ -18,6 +18,7 @@ type Outbox struct {
 	Answers    []Answer
 	Jobs       []Job
 	Queries    []Query
+	Published  []Publication
 	Counts     []Count
 	RankStored bool // rank the stored players whose scores are not up to date
 	WantIDs    bool // reserve another block of entity ids
@@ -93,6 +94,7 @@ const (
 	Failures                      // likewise, for each rollback that was not a rejection
 	Unbalanced                    // likewise, for each whose books did not balance
 	EncodeFailures                // the component, resource or event
+	TopicLosses                   // the cause
 )
 
 // Count is one occurrence.

@@ -1,6 +1,7 @@
 package replicate
 
 import (
+	"github.com/tickworld/tickworld/ecs"
 	"github.com/tickworld/tickworld/internal/core/entity"
 	"github.com/tickworld/tickworld/internal/core/port"
 	"github.com/tickworld/tickworld/internal/delta"
@@ -44,6 +45,16 @@ func (vs *Views) newEvent(name string, data []byte) *event {
 func (vs *Views) SendTo(s entity.Slot, name string, data []byte) {
 	if vs.sessions.At(s) != nil {
 		vs.queue(s, vs.newEvent(name, data))
+	}
+}
+
+// SendEach sends an event to those of some players who are in the world.
+func (vs *Views) SendEach(players []ecs.Entity, name string, data []byte) {
+	e := vs.newEvent(name, data)
+	for _, player := range players {
+		if s, found := vs.entities.Find(player); found {
+			vs.queue(s, e)
+		}
 	}
 }
 

@@ -25,8 +25,11 @@ func (r *Rules) digestTypes() protocol.Bindings {
 			all = append(all, fmt.Sprintf("value %q %t %s", c.Name, c.Resource, c.Key().Outline(false)))
 		}
 	}
+	r.eventShapes = map[string]string{}
 	for event := range r.Events() {
-		all = append(all, fmt.Sprintf("event %q %s", event.Name, event.Key().Outline(false)))
+		outline := event.Key().Outline(false)
+		r.eventShapes[event.Name] = schema.Digest(outline)
+		all = append(all, fmt.Sprintf("event %q %s", event.Name, outline))
 	}
 	slices.Sort(all)
 	b.Types = schema.Digest(strings.Join(all, "\n"))

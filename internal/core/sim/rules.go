@@ -39,6 +39,7 @@ type Rules struct {
 	settings     func(into any) error
 	readSettings bool
 	bindings     protocol.Bindings
+	eventShapes  map[string]string // digests, by name
 
 	tickRateHooks []TickRateHook
 }

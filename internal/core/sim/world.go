@@ -18,6 +18,7 @@ import (
 	"github.com/tickworld/tickworld/internal/core/replicate"
 	"github.com/tickworld/tickworld/internal/core/session"
 	"github.com/tickworld/tickworld/internal/core/space"
+	"github.com/tickworld/tickworld/internal/core/topics"
 	"github.com/tickworld/tickworld/net/protocol"
 )
 
@@ -59,6 +60,7 @@ type World struct {
 	Ground   Ground // or nil
 
 	Mail          *Mail
+	Topics        Topics
 	Jobs          *Jobs
 	Queries       *Queries
 	Confirmations Confirmations
@@ -100,6 +102,7 @@ func New(game *Registry, start port.Start, options Options) (*World, error) {
 	w.Goods = Goods{w, goods.New(w.Rules.Registry, w.Entities, w.Saves)}
 	w.Letters = letters.New(&w.Port, w.Saves, w.Sessions)
 	w.Views = replicate.NewViews(&w.Port, w.Entities, w.Space, w.Sessions)
+	w.Topics = Topics{topics.New(&w.Port, w.Entities, w.Views), w}
 	w.keepRanks()
 	if w.Rules.NewGround != nil {
 		w.Ground = w.Rules.NewGround(w)
@@ -210,5 +213,6 @@ func (w *World) Census() map[string]int {
 	w.Saves.Census(counts)
 	w.Letters.Census(counts)
 	w.Views.Census(counts)
+	w.Topics.Census(counts)
 	return counts
 }

@@ -79,6 +79,7 @@ func NewMetrics(budget time.Duration) *Metrics {
 			port.Failures:       counter("world_rollbacks_total", "Calls into the game's code that failed and were rolled back. Rejections do not count.", "source"),
 			port.Unbalanced:     counter("world_unbalanced_total", "Calls into the game's code that were rolled back because their goods did not balance.", "source"),
 			port.EncodeFailures: counter("world_encode_failures_total", "Values that could not be encoded, such as NaN.", "name"),
+			port.TopicLosses:    counter("world_topic_losses_total", "Times that published events were dropped.", "cause"),
 		},
 	}
 }

@@ -53,6 +53,7 @@ type StoredWorld struct {
 	Notices        []*Notice
 	HearsDeletions bool
 	connected      bool
+	writer         *Writer // the latest
 }
 
 // Writer is one run of a world by a process, from its start to the next rise of the world's epoch.
@@ -64,6 +65,7 @@ type Writer struct {
 	row      *StoredWorld
 	lease    time.Duration
 	lastDown time.Time // when it last could not reach the store
+	heard    store.Queue
 }
 
 // New returns an empty store.
@@ -99,7 +101,8 @@ func (s *Store) Begin(as store.World) (*Writer, port.Stored, error) {
 	for _, name := range slices.Sorted(maps.Keys(w.Resources)) {
 		stored.Resources = append(stored.Resources, port.ResourceSave{Name: name, Save: w.Resources[name]})
 	}
-	return &Writer{World: world, Epoch: w.Epoch, store: s, row: w, lease: lease}, stored, nil
+	w.writer = &Writer{World: world, Epoch: w.Epoch, store: s, row: w, lease: lease}
+	return w.writer, stored, nil
 }
 
 // Leased reports whether a world has its lease.
@@ -175,6 +178,7 @@ func (l *Writer) Commit(c *port.Checkpoint) error {
 		s.Shapes = append(slices.DeleteFunc(slices.Clone(s.Shapes), func(shape port.Shape) bool { return slices.Contains(c.Shapes, shape) }), c.Shapes...)
 	}
 	l.release(c.Released)
+	l.notify(port.Notifications{Letters: store.DueAddressees(c.Letters)})
 	return nil
 }
 

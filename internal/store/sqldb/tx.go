@@ -36,7 +36,8 @@ type Tx struct {
 	Postgres bool
 	Err      error // the first
 
-	AfterCommit func() // if set, runs once the transaction has committed
+	AfterCommit func()   // if set, runs once the transaction has committed
+	Notify      []string // what to tell other processes then
 
 	on interface {
 		ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error)

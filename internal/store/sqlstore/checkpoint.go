@@ -37,6 +37,7 @@ func (s saves) apply(t *sqldb.Tx, r *run, c *port.Checkpoint) {
 	writeShapes(t, c.Shapes)
 	if s.shared() {
 		release(t, r.id, c.Released)
+		wakeAddressees(t, store.DueAddressees(c.Letters)...)
 	}
 	dropped := writeLetters(t, r.id, c.Acks, c.Letters)
 	for _, p := range c.Players {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -17,7 +16,6 @@ import (
 )
 
 const (
-	channel       = "tickworld" // of LISTEN and NOTIFY
 	listenPing    = 2 * time.Second
 	listenTimeout = 5 * time.Second
 	listenRedial  = 200 * time.Millisecond
@@ -28,7 +26,8 @@ const (
 type listener struct {
 	config   *pgx.ConnConfig
 	key      int64
-	notifier *notifier
+	channel  string
+	receiver receiver
 	log      *slog.Logger
 
 	lastDown atomic.Pointer[time.Time]
@@ -54,8 +53,8 @@ func isListening(t *sqldb.Tx, key int64) bool {
 }
 
 // listen connects, and then reconnects as needed until it is closed.
-func listen(ctx context.Context, config *pgx.ConnConfig, key int64, notifier *notifier, log *slog.Logger) (*listener, error) {
-	l := &listener{config: config, key: key, notifier: notifier, log: log}
+func (d *db) listen(ctx context.Context, r *run, key int64) (*listener, error) {
+	l := &listener{config: d.postgres, key: key, channel: channel(d.schema), receiver: receiver{d, r, map[int64]position{}}, log: r.Log}
 	conn, err := l.dial(ctx)
 	if err != nil {
 		return nil, err
@@ -86,7 +85,7 @@ func (l *listener) dial(ctx context.Context) (*pgx.Conn, error) {
 		return nil, err
 	}
 	// The lock is shared because the server may not know yet that our previous connection is dead.
-	if _, err := conn.Exec(ctx, fmt.Sprintf(`SELECT pg_advisory_lock_shared(%d); LISTEN %s`, l.key, channel)); err != nil {
+	if _, err := conn.Exec(ctx, fmt.Sprintf(`SELECT pg_advisory_lock_shared(%d); LISTEN %s`, l.key, pgx.Identifier{l.channel}.Sanitize())); err != nil {
 		sqldb.HangUp(conn)
 		return nil, err
 	}
@@ -122,7 +121,7 @@ func (l *listener) receive(ctx context.Context, conn *pgx.Conn) error {
 	defer cancel()
 	notification, err := conn.WaitForNotification(quiet)
 	if err == nil {
-		l.notifier.notify(notification.Payload)
+		l.receiver.receive(notification.Payload)
 		return nil
 	}
 	if !pgconn.Timeout(err) {
@@ -131,46 +130,4 @@ func (l *listener) receive(ctx context.Context, conn *pgx.Conn) error {
 	ctx, cancel = context.WithTimeout(ctx, listenTimeout)
 	defer cancel()
 	return l.config.ValidateConnect(ctx, conn.PgConn())
-}
-
-// The topics of notifications. Each is followed by an id.
-const (
-	noticeTopic   = "mail "     // that world has a notice
-	releasedTopic = "released " // that player is free
-)
-
-// notifier wakes those who wait for a notification. They also poll, as one can be missed.
-type notifier struct {
-	mu      sync.Mutex
-	waiters map[string][]chan struct{}
-}
-
-// subscribe returns a channel that is ready whenever the topic has been notified since it was last read.
-func (n *notifier) subscribe(topic string, id int64) (notified <-chan struct{}, unsubscribe func()) {
-	key, waiter := fmt.Sprint(topic, id), make(chan struct{}, 1)
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	if n.waiters == nil {
-		n.waiters = map[string][]chan struct{}{}
-	}
-	n.waiters[key] = append(n.waiters[key], waiter)
-	return waiter, func() {
-		n.mu.Lock()
-		defer n.mu.Unlock()
-		n.waiters[key] = slices.DeleteFunc(n.waiters[key], func(w chan struct{}) bool { return w == waiter })
-		if len(n.waiters[key]) == 0 {
-			delete(n.waiters, key)
-		}
-	}
-}
-
-func (n *notifier) notify(key string) {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	for _, waiter := range n.waiters[key] {
-		select {
-		case waiter <- struct{}{}:
-		default:
-		}
-	}
 }

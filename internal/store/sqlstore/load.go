@@ -38,7 +38,7 @@ func (s saves) Load(ctx context.Context, load port.Load) (loaded port.Loaded, er
 
 // acquireAndRead tries to own a player until it does or gives up. It keeps no connection while it waits.
 func (s saves) acquireAndRead(ctx context.Context, load port.Load) (loaded port.Loaded, err error) {
-	released, unsubscribe := s.notifier.subscribe(releasedTopic, int64(load.Player))
+	released, unsubscribe := s.notifier.subscribe(releasedKey, int64(load.Player))
 	defer unsubscribe()
 	var request int64 // the notice that asks for the player
 	defer func() { s.withdraw(ctx, request) }()
@@ -108,9 +108,8 @@ func release(t *sqldb.Tx, world int64, players []ecs.Entity) {
 	if len(players) == 0 {
 		return
 	}
-	t.Exec(`
-		WITH released AS (DELETE FROM claims WHERE world = $1 AND player = ANY($2::bigint[]) RETURNING player)
-		SELECT pg_notify('`+channel+`', '`+releasedTopic+`' || player) FROM released`, world, players)
+	t.Exec(`DELETE FROM claims WHERE world = $1 AND player = ANY($2::bigint[])`, world, players)
+	wake(t, releasedKey, players...)
 	// A statement of its own, to see a request that was posted while the one above waited for a lock.
 	t.Exec(`DELETE FROM notices WHERE world = $1 AND release AND player = ANY($2::bigint[])`, world, players)
 }

@@ -20,9 +20,6 @@ const (
 	deliveryWait = 3 * time.Second
 	deliveryPoll = 20 * time.Millisecond
 
-	// wakeWorld is SQL that tells the world of a row in notices to read it.
-	wakeWorld = `pg_notify('` + channel + `', '` + noticeTopic + `' || world)`
-
 	// deleteNotices never waits: a row that is locked is being deleted by another.
 	deleteNotices = `DELETE FROM notices WHERE id IN (SELECT id FROM notices WHERE id = ANY($1::bigint[]) FOR UPDATE SKIP LOCKED)`
 )
@@ -33,7 +30,7 @@ func (s saves) Listen(ctx context.Context, handle func([]port.Notice)) {
 		return
 	}
 	r := s.run.Load()
-	posted, unsubscribe := s.notifier.subscribe(noticeTopic, r.id)
+	posted, unsubscribe := s.notifier.subscribe(noticeKey, r.id)
 	defer unsubscribe()
 	for failing := false; ctx.Err() == nil; {
 		count, err := s.deliver(ctx, r, handle)
@@ -79,10 +76,12 @@ func (s saves) deliver(ctx context.Context, r *run, handle func([]port.Notice)) 
 // askForRelease posts a request to the world that owns a player. The caller has locked the player's
 // row in claims, so the checkpoint that releases it is sure to find the request, and drop it.
 func askForRelease(t *sqldb.Tx, load port.Load) (request int64) {
-	t.Row([]any{&request, new(any)}, `
+	var owner int64
+	t.Row([]any{&request, &owner}, `
 		INSERT INTO notices (world, player, release, takeover, token_hash, expires)
 		SELECT world, player, true, $2, $3, `+t.Clock()+` + $4 FROM claims WHERE player = $1
-		RETURNING id, `+wakeWorld, load.Player, load.Takeover, load.TokenHash, store.ReleaseWait.Milliseconds())
+		RETURNING id, world`, load.Player, load.Takeover, load.TokenHash, store.ReleaseWait.Milliseconds())
+	wake(t, noticeKey, owner)
 	return request
 }
 
@@ -99,11 +98,12 @@ func (s saves) withdraw(ctx context.Context, request int64) {
 // That includes one whose lease has lapsed, as it may only be paused.
 func (t accountTx) Announce(n port.Notice) {
 	if t.Postgres {
-		t.Exec(`
+		worlds := sqldb.Column[int64](t.Tx, `
 			INSERT INTO notices (world, player, generation, reason, banned, ban_until, revision, name, guest, roles)
 			SELECT id, $2, $3, $4, $5, $6, $7, $8, $9, $10 FROM worlds WHERE id <> $1 AND lease_until > 0
-			RETURNING `+wakeWorld, t.world.id, n.Player, n.Generation, n.Reason, n.Ban.Banned, n.Ban.Until,
+			RETURNING world`, t.world.id, n.Player, n.Generation, n.Reason, n.Ban.Banned, n.Ban.Until,
 			n.Profile.Revision, n.Profile.Name, n.Profile.Guest, string(n.Profile.Roles))
+		wake(t.Tx, noticeKey, worlds...)
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 	"github.com/tickworld/tickworld/internal/store/sqldb"
 )
 
-// A world has at most eleven connections: these three pools, and its LISTEN connection.
+// A world has at most twelve connections: these three pools, its LISTEN connection and its sender's.
 const (
 	ownConnections    = 2 // one for checkpoints, one for notices
 	loginConnections  = 6
@@ -36,6 +36,7 @@ func OpenPostgres(ctx context.Context, url string) (*store.Store, error) {
 	}
 	d.writes = d.reads
 	d.run.Store(&run{})
+	d.sender = startSender(d)
 	if err = sqldb.RefuseSharedSessions(ctx, config); err == nil {
 		err = d.migratePostgres(ctx, schema)
 	}

@@ -41,6 +41,8 @@ type db struct {
 
 	run      atomic.Pointer[run] // set by Begin
 	notifier notifier
+	heard    store.Queue
+	sender   *sender // PostgreSQL only
 }
 
 func (d *db) store() *store.Store {
@@ -53,6 +55,9 @@ func (d *db) shared() bool { return d.postgres != nil }
 
 func (d *db) Close() error {
 	d.run.Load().listener.close()
+	if d.shared() {
+		d.sender.close()
+	}
 	err := errors.Join(d.records.Close(), d.reads.Close(), d.own.Close())
 	if d.folder != nil {
 		err = errors.Join(err, d.folder.Close())
@@ -62,7 +67,8 @@ func (d *db) Close() error {
 
 // transact commits what work does, unless it fails.
 func (d *db) transact(ctx context.Context, pool sqldb.Pool, work func(*sqldb.Tx)) error {
-	return pool.Transact(ctx, func(t *sqldb.Tx) {
+	var keys []string
+	err := pool.Transact(ctx, func(t *sqldb.Tx) {
 		if d.shared() {
 			// Were this process to freeze, its locks must go before they cost another world its lease.
 			idle := listenTimeout // Begin dials within its transaction
@@ -74,7 +80,12 @@ func (d *db) transact(ctx context.Context, pool sqldb.Pool, work func(*sqldb.Tx)
 			datadir.Stamp(t)
 		}
 		work(t)
+		keys = t.Notify
 	})
+	if err == nil && d.shared() && len(keys) > 0 {
+		d.sender.wake(keys)
+	}
+	return err
 }
 
 // write runs a transaction on behalf of a player or an operator, when its turn comes.

@@ -83,7 +83,7 @@ func (s saves) takeName(t *sqldb.Tx, r *run) {
 		t.Fail(store.ErrRunning)
 	}
 	if t.Exec(`DELETE FROM notices WHERE world = $1`, r.id); t.Err == nil {
-		r.listener, t.Err = listen(t.Ctx, s.postgres, listenKey(s.schema, r.id, epoch+1), &s.notifier, r.Log)
+		r.listener, t.Err = s.listen(t.Ctx, r, listenKey(s.schema, r.id, epoch+1))
 	}
 }
 

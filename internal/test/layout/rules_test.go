@@ -26,6 +26,7 @@ var core = [][]layer{
 	{{"internal/core/persist", nil}},
 	{{"internal/core/letters", nil}, {"internal/core/goods", nil}},
 	{{"internal/core/replicate", nil}},
+	{{"internal/core/topics", nil}},
 	{{"internal/core/sim", []string{"context", "runtime", "runtime/debug", "sync/atomic"}}},
 	{{"systems", nil}, {"game", []string{"context"}}},
 	{{"game/tiles", []string{"compress/gzip", "compress/zlib", "encoding/xml", "io/fs", "path", "sync", "github.com/klauspost/compress/zstd",
