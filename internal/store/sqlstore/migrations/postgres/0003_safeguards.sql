@@ -137,3 +137,6 @@ CREATE TABLE directory (
 -- What a client that was away is told: why its account's generation last rose, and why a kick voided the saved tokens.
 ALTER TABLE accounts ADD COLUMN kick_reason text NOT NULL DEFAULT '';
 ALTER TABLE saves ADD COLUMN token_kick_reason text NOT NULL DEFAULT '';
+
+-- The players whom a world owns and who are not in it, as during their grace period, as a JSON list.
+ALTER TABLE worlds ADD COLUMN absent text NOT NULL DEFAULT '[]';
