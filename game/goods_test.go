@@ -246,7 +246,9 @@ func TestWhatEntersOrLeavesByAnotherWayIsBookedUnderItsOwnReason(t *testing.T) {
 	e.client.Logout()
 	e.steps(5)
 	e.Ask(port.Request{Repair: &port.Repair{Player: 1, Name: "Alice", Save: []byte(`{"position":["0","0","0"],"components":{"hoard":{"version":1,"data":{"Gold":7},"goods":[{"kind":"gold","count":999}]}}}`)}})
-	equal(t, e.steps(10), []string{"10 gold: outside > 1 operator"})
+	e.steps(10)
+	last, _ := e.Store.Ledger.OfPlayer(t.Context(), 1, 0, 1)
+	equal(t, []any{last[0].Count, last[0].To.Entity, last[0].Reason}, []any{int64(10), e.alice, "operator"})
 
 	e.ledger = nil
 	e.start(e.Store, func(g *game.Game) {
@@ -265,17 +267,21 @@ func TestWhatEntersOrLeavesByAnotherWayIsBookedUnderItsOwnReason(t *testing.T) {
 }
 
 // The player may have given the item away between the operator's check and the end of its session.
-func TestARepairCreatesOnlyTheItemsThatWereFoundFree(t *testing.T) {
+func TestARepairReplacesOnlyTheSaveThatItWasCheckedAgainst(t *testing.T) {
 	e := newEconomy(t)
 	e.client.Logout()
 	e.steps(5)
 	repair := port.Repair{Player: 1, Name: "Alice", Save: []byte(`{"position":["0","0","0"],"components":{"hoard":{"version":1,"data":{"Gold":100,"Swords":[7]}}}}`)}
+	stored := e.Store.Account("Alice")
+	repair.Replaces = new(port.Loaded).Digest()
 	refused := e.Ask(port.Request{Repair: new(repair)})
-	equal(t, len(e.steps(10)), 0)
-	equal(t, e.Answers[refused].Message, `the player has just parted with the "sword" with the serial 7, so nothing was written`)
-	repair.FreeItems = []port.Good{{Kind: "sword", Serial: 7}}
+	e.steps(10)
+	mentions(t, e.Answers[refused].Message, "save changed", "nothing was written")
+	equal(t, len(persist.Booked(stored.Save, stored.Parts)), 1)
+	repair.Replaces = (&port.Loaded{Save: stored.Save, Parts: stored.Parts}).Digest()
 	e.Ask(port.Request{Repair: &repair})
-	equal(t, len(e.steps(10)), 1)
+	e.steps(10)
+	equal(t, len(persist.Booked(stored.Save, stored.Parts)), 2)
 }
 
 func TestMistakesInDeclaringGoods(t *testing.T) {

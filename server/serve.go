@@ -148,7 +148,8 @@ func (p *process) run(ctx context.Context) error {
 	p.gates[Operators].Open(admin.Handler(admin.Config{
 		Name: s.World, Access: p.access(), World: world, Store: saves, Checker: checker,
 		Metrics: metrics, Traffic: hub.Traffic, InTheClear: hub.InTheClear, Log: log,
-		Extend: func(ours *http.ServeMux) http.Handler { return beside(p.own[Operators], ours) },
+		Unbooked: func() ([]store.Holding, error) { return p.findUnbooked(ctx) },
+		Extend:   func(ours *http.ServeMux) http.Handler { return beside(p.own[Operators], ours) },
 	}))
 	// Both listeners answer until the world has stopped, so that /readyz can say that it is stopping.
 	p.answer()

@@ -79,7 +79,7 @@ func beginRepair(w *sim.World, request uint64, entry port.Entry, repair *port.Re
 	} else if w.Sessions.Of(repair.Player) != nil {
 		decline(w, request, protocol.AlreadyOnline, "the player has a session: kick it first")
 	} else {
-		w.Saves.BeginRepair(request, entry, port.Repair{Player: repair.Player, Name: repair.Name, Save: save, Restore: repair.Restore, FreeItems: repair.FreeItems})
+		w.Saves.BeginRepair(request, entry, port.Repair{Player: repair.Player, Name: repair.Name, Save: save, Restore: repair.Restore, Replaces: repair.Replaces})
 	}
 }
 

@@ -22,9 +22,61 @@ func BookAmendment(letter port.Letter, to *port.Address, now int64) []port.Movem
 	return moveAll(letter.Goods, port.Movement{At: now, From: letter.To.Holder(), To: to.Holder()})
 }
 
-// BookDeletion takes the goods in a player's save out of the game.
-func BookDeletion(player ecs.Entity, head []byte, parts []port.Part, now int64) []port.Movement {
-	return moveAll(persist.Booked(head, parts), port.Movement{At: now, From: port.Holder{Place: port.OnEntity, Entity: player}, Reason: port.ReasonDeleted})
+// BookDeletion takes a player's balance out of the game.
+func BookDeletion(player ecs.Entity, balance []port.Amount, now int64) []port.Movement {
+	return moveAll(balance, port.Movement{At: now, From: port.Holder{Place: port.OnEntity, Entity: player}, Reason: port.ReasonDeleted})
+}
+
+// BookRepairs brings the balance of each player whose save a checkpoint replaces to what the new save holds.
+// It goes by the ledger, since the old save may be damaged.
+func BookRepairs(c *port.Checkpoint, stored func(ecs.Entity) Balances, now int64) (movements []port.Movement) {
+	for _, p := range c.Players {
+		if !p.Whole {
+			continue
+		}
+		balances, has := stored(p.Player), persist.Booked(p.Save, p.Parts)
+		for _, m := range c.Movements {
+			balances.Add(m)
+		}
+		for i := range has {
+			has[i].Kind = port.LedgerText(has[i].Kind)
+		}
+		gain := port.Movement{At: now, To: port.Holder{Place: port.OnEntity, Entity: p.Player}, Reason: port.ReasonOperator}
+		movements = append(movements, moveAll(persist.Difference(balances.Of(p.Player), has), gain)...)
+	}
+	return movements
+}
+
+// Balances is how much of each good players have gained by some movements.
+type Balances map[PlayersGood]ecs.Int128
+
+// PlayersGood is a key of [Balances].
+type PlayersGood struct {
+	Player ecs.Entity
+	port.Good
+}
+
+// Add counts a movement.
+func (b Balances) Add(m port.Movement) {
+	add := func(side port.Holder, count int64) {
+		if key := (PlayersGood{side.Entity, m.Good}); side.Place == port.OnEntity && side.IsPlayer() {
+			b[key] = b[key].Add(ecs.Int(count))
+		}
+	}
+	add(m.From, -m.Count)
+	add(m.To, m.Count)
+}
+
+// Of returns one player's balance, in order of good.
+func (b Balances) Of(player ecs.Entity) []port.Amount {
+	var tally schema.Tally
+	for key, count := range b {
+		if key.Player == player {
+			tally = append(tally, schema.Holding{Good: key.Good, Count: count})
+		}
+	}
+	slices.SortFunc(tally, func(a, b schema.Holding) int { return schema.CompareGoods(a.Good, b.Good) })
+	return tally.Amounts()
 }
 
 func bookRepeat(letter port.Letter) []port.Movement {
@@ -76,14 +128,9 @@ func BookLateSaves(movements []port.Movement, deleted func(players []ecs.Entity)
 	return undoing
 }
 
-// HolderChange is how many of a unique item a holder gains, or below zero loses. Changes add up in any order.
-type HolderChange struct {
-	Holding
-	Afresh bool // it had none, whatever is stored: the damaged save that an operator replaced could not say what it held
-}
-
-// HolderChanges returns what some movements do to the holders of unique items. Its order is one for all worlds, so they cannot deadlock.
-func HolderChanges(movements []port.Movement) (changes []HolderChange) {
+// HolderChanges returns how many of a unique item each holder gains by some movements, or below zero loses.
+// Its order is one for all worlds, so they cannot deadlock.
+func HolderChanges(movements []port.Movement) (changes []Holding) {
 	const mostCopies = 1 << 20 // only a save that was edited by hand can claim more, and no sum may overflow
 	places := map[Holding]int{}
 	add := func(m port.Movement, holder port.Holder, count int64) {
@@ -93,7 +140,7 @@ func HolderChanges(movements []port.Movement) (changes []HolderChange) {
 		key := Holding{Amount: port.Amount{Good: m.Good}, Holder: holder}
 		if _, seen := places[key]; !seen {
 			places[key] = len(changes)
-			changes = append(changes, HolderChange{key, count == 1 && m.Reason == port.ReasonOperator && m.Rule == "" && holder.Place == port.OnEntity})
+			changes = append(changes, key)
 		}
 		changes[places[key]].Count += count
 	}
@@ -103,8 +150,8 @@ func HolderChanges(movements []port.Movement) (changes []HolderChange) {
 			add(m, m.To, min(m.Count, mostCopies))
 		}
 	}
-	slices.SortFunc(changes, func(a, b HolderChange) int { return CompareHoldings(a.Holding, b.Holding) })
-	return slices.DeleteFunc(changes, func(c HolderChange) bool { return c.Count == 0 })
+	slices.SortFunc(changes, CompareHoldings)
+	return slices.DeleteFunc(changes, func(c Holding) bool { return c.Count == 0 })
 }
 
 // CompareHoldings orders by serial, kind and holder.

@@ -99,7 +99,7 @@ func TestMovementsAreBookedOnceAndReadFromBothSides(t *testing.T) {
 		equal(t, "the totals", w.totals(), "gold forge +0 -30, gold quest +100 -0, sword forge +1 -0")
 
 		day := store.DayOf(posted)
-		kinds, err := w.Ledger.Kinds(ctx, day)
+		kinds, err := w.Ledger.Kinds(ctx, day, day)
 		ok(t, err)
 		equal(t, "the kinds", kinds, []string{"gold", "sword"})
 		for _, c := range []struct {
@@ -109,6 +109,9 @@ func TestMovementsAreBookedOnceAndReadFromBothSides(t *testing.T) {
 			totals, err := w.Ledger.Totals(ctx, "gold", c.since, c.until)
 			ok(t, err)
 			equal(t, "the totals of gold in some days", len(totals), c.want)
+			kinds, err = w.Ledger.Kinds(ctx, c.since, c.until)
+			ok(t, err)
+			equal(t, "the kinds in those days", len(kinds), c.want)
 		}
 	})
 }
@@ -194,30 +197,43 @@ func TestADeletedAccountTakesItsGoodsEvenIfItsWorldHearsLate(t *testing.T) {
 	onAll(t, func(t *testing.T, d anyDatabase) {
 		w := d.begin("main", longLease)
 		alice, bob := w.create("Alice"), w.create("Bob")
-		c := saving(alice, `{"components":{"purse":{"version":1,"data":{},"goods":[{"kind":"gold","count":100}]}}}`)
-		c.Players[0].Parts = []port.Part{{Name: "bag", Save: []byte(`{"version":1,"data":{},"goods":[{"kind":"sword","serial":77,"count":1},{"kind":"\u0000","count":-2}]}`)}}
+		c := saving(alice, `{"compon`) // so only the ledger can say what she has
 		c.Movements = []port.Movement{move(gold(100), nowhere, on(alice), "quest"), move(blade, nowhere, on(alice), "forge")}
 		w.commit(c)
 		_, err := w.Accounts.Change(ctx, account.Delete(alice, 0))
 		ok(t, err)
 		equal(t, "the holders", len(w.holdersOfSword()), 0)
-		equal(t, "the totals", w.totals(), "gold deleted +0 -100, gold quest +100 -0, sword deleted +0 -1, sword forge +1 -0, \uFFFD deleted +2 -0")
+		equal(t, "the totals", w.totals(), "gold deleted +0 -100, gold quest +100 -0, sword deleted +0 -1, sword forge +1 -0")
 
 		c = saving(alice, `{}`) // she has sold the sword meanwhile
 		c.Movements = []port.Movement{move(blade, on(alice), on(bob), ""), move(gold(8), nowhere, on(bob), "quest"), move(gold(8), on(bob), on(alice), "")}
 		w.commit(c)
 		equal(t, "the holder", w.holdersOfSword(), []port.Holder{on(bob)})
-		equal(t, "the totals", w.totals(), "gold deleted +0 -108, gold quest +108 -0, sword deleted +1 -1, sword forge +1 -0, \uFFFD deleted +2 -0")
+		equal(t, "the totals", w.totals(), "gold deleted +0 -108, gold quest +108 -0, sword deleted +1 -1, sword forge +1 -0")
 	})
 }
 
-func TestAnItemThatIsRestoredToADamagedSaveIsHeldOnce(t *testing.T) {
+func TestTheGoodsOfADamagedSaveAreBookedOutEvenOnceTheirMovementsAreGone(t *testing.T) {
 	onAll(t, func(t *testing.T, d anyDatabase) {
 		w := d.begin("main", longLease)
-		alice := w.create("Alice")
+		alice, bob := w.create("Alice"), w.create("Bob")
+		w.commit(saving(alice, `{"compon`))
+		for range 2 {
+			w.book(move(gold(50), nowhere, on(alice), "quest"), move(gold(5), on(alice), on(bob), ""), move(gold(1), on(alice), port.Address{Player: alice}.Holder(), ""))
+			ok(t, w.Ledger.Prune(ctx, store.Bounds{Movements: 1}))
+		}
 		w.book(move(blade, nowhere, on(alice), "forge"))
-		w.book(port.Movement{At: posted, Amount: blade, To: on(alice), Reason: port.ReasonOperator})
-		w.book(move(blade, on(alice), on(0), ""))
-		equal(t, "the holder", w.holdersOfSword(), []port.Holder{on(0)})
+		balance, err := w.Ledger.Balance(ctx, alice)
+		ok(t, err)
+		equal(t, "her balance", balance, []port.Amount{gold(88), blade})
+
+		repair := saving(alice, `{"components":{"bag":{"version":1,"data":{},"goods":[{"kind":"gold","count":8},{"kind":"sword","serial":77,"count":1},{"kind":"\u0000","count":-2}]}}}`)
+		repair.Players[0].Whole = true
+		w.commit(repair)
+		w.commit(repair)
+		equal(t, "the holder", w.holdersOfSword(), []port.Holder{on(alice)})
+		_, err = w.Accounts.Change(ctx, account.Delete(bob, 0))
+		ok(t, err)
+		equal(t, "the totals", w.totals(), "gold deleted +0 -10, gold operator +0 -80, gold quest +100 -0, sword forge +1 -0, \uFFFD operator +0 -2")
 	})
 }

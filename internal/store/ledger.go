@@ -16,14 +16,17 @@ type Ledger interface {
 	OfItem(ctx context.Context, serial, before int64, most int) ([]Movement, error)
 	// Holders says who has some unique items now, in order of serial. That outlasts their movements.
 	Holders(ctx context.Context, serials []int64) ([]Holding, error)
-	// Kinds lists in order up to [MostTotals] of the kinds that have entered or left since a day.
-	Kinds(ctx context.Context, since Day) ([]string, error)
+	// Kinds lists in order up to [MostTotals] of the kinds that have entered or left from one day to another.
+	Kinds(ctx context.Context, since, until Day) ([]string, error)
 	// Totals returns those of one kind, or with "" of all, from one day to another, in order of day, kind and reason.
 	Totals(ctx context.Context, kind string, since, until Day) ([]Total, error)
 	// Prune deletes the oldest movements, until the rest are within bounds.
 	Prune(context.Context, Bounds) error
-	// Exclusively runs work while no other call of it does, in any world.
-	Exclusively(ctx context.Context, work func() error) error
+	// Balance returns the goods that a player has by the ledger, whatever has become of its save.
+	Balance(ctx context.Context, player ecs.Entity) ([]port.Amount, error)
+	// Reserve waits until no other request, in any world, is bringing one of these unique items into the game, and then
+	// keeps the others out. That lasts until release is called, or until this world can commit no more.
+	Reserve(ctx context.Context, serials []int64) (release func(), err error)
 }
 
 // Movement is an entry of the ledger.

@@ -3,6 +3,7 @@ package store_test
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -100,17 +101,26 @@ func TestDeletionsThatRaceCheckpointsLeaveTheBooksBalanced(t *testing.T) {
 	equal(t, "the totals", worlds[0].totals(), "gold deleted +0 -60, gold quest +60 -0")
 }
 
-func TestWorldsTakeTurnsAtExclusiveWork(t *testing.T) {
+func TestAReservationLastsUntilItIsReleasedOrItsWorldCanCommitNoMore(t *testing.T) {
 	t.Parallel()
 	d := postgres(t)
-	east, west := d.open(), d.open()
-	second := make(chan error, 1)
-	ok(t, east.Ledger.Exclusively(ctx, func() error {
-		go func() { second <- west.Ledger.Exclusively(ctx, func() error { return nil }) }()
-		d.awaitCount(`pg_locks WHERE NOT granted AND database = (SELECT oid FROM pg_database WHERE datname = current_database())`, 1)
-		return nil
-	}))
-	ok(t, next(t, second))
+	east, west := d.begin("east", longLease), d.begin("west", longLease)
+	release, err := east.Ledger.Reserve(ctx, []int64{7, 8, 7})
+	ok(t, err)
+	brief, cancel := context.WithTimeout(ctx, 200*time.Millisecond)
+	defer cancel()
+	_, err = west.Ledger.Reserve(brief, []int64{9, 8})
+	equal(t, "it is kept out", err != nil, true)
+	_, err = east.Ledger.Reserve(ctx, []int64{9})
+	ok(t, err)
+	release()
+	_, err = west.Ledger.Reserve(ctx, []int64{7, 8})
+	ok(t, err)
+
+	d.exec(`UPDATE worlds SET lease_until = 1 WHERE name = 'east'`)
+	_, err = west.Ledger.Reserve(ctx, []int64{9})
+	ok(t, err)
+	equal(t, "the world that had it is fenced", errors.Is(east.Commit(ctx, &port.Checkpoint{Number: 1}), store.ErrFenced), true)
 }
 
 // BenchmarkLedger reads pages of a full ledger. Most players have fewer movements than a page, so all of it is searched.

@@ -21,6 +21,8 @@ type Letters interface {
 	Backlog(context.Context) (letters int64, oldest time.Duration, err error)
 	// CheckRoom fails with [ErrFull] if an addressee should take no more letters of a type from outside.
 	CheckRoom(ctx context.Context, to port.Address, letterType string) error
+	// IsRepeat reports whether a letter would be dropped, since its addressee has been posted one of its keys.
+	IsRepeat(context.Context, port.Letter) (bool, error)
 	// Amend re-addresses a letter under a new id, or with nil deletes it, if no world owns its addressee.
 	// If this world does, it returns what to ask of the core. Either way, no restore forgets the letter's keys.
 	// It fails with [ErrNoLetter] or an [OwnedError].

@@ -58,7 +58,6 @@ func (s *Saves) release(c *port.Checkpoint, final bool) {
 			c.Players = append(c.Players, port.PlayerSave{Player: player, Save: r.Save, Whole: true, Token: r.token, Restore: r.Restore})
 			s.keepVersion(c, player, port.Replaced)
 			s.Audit(r.entry)
-			s.Ledger.Adjust(port.Holder{Place: port.OnEntity, Entity: player}, r.booked, Booked(r.Save, nil), port.ReasonOperator)
 		} else if s.Keeps(ending.Slot()) && !final {
 			s.keepVersion(c, player, port.AtLogout)
 		}

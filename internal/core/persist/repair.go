@@ -1,10 +1,8 @@
 package persist
 
 import (
-	"cmp"
+	"bytes"
 	"encoding/json"
-	"fmt"
-	"slices"
 
 	"github.com/tickworld/tickworld/ecs"
 	"github.com/tickworld/tickworld/internal/core/port"
@@ -19,10 +17,9 @@ type repair struct {
 	request uint64
 	entry   port.Entry
 	port.Repair
-	result  port.LoadResult // of taking ownership of the player
-	token   port.Token
-	booked  []port.Amount // to the save that it replaces
-	refusal string
+	result   port.LoadResult // of taking ownership of the player
+	token    port.Token
+	outdated bool // the stored save is no longer the one that the operator's request was checked against
 }
 
 // BeginRepair makes a session with no connection. Like any other it takes ownership of the player, keeps
@@ -37,11 +34,9 @@ func (s *Saves) BeginRepair(request uint64, entry port.Entry, asked port.Repair)
 // FinishRepair ends a repair's session. If this world came to own the player, its last checkpoint writes the save.
 func (s *Saves) FinishRepair(repairing *session.Session, loaded *port.Loaded) {
 	r := s.repairs[repairing.Identity().Player]
-	r.result, r.token, r.booked = loaded.Result, loaded.Token, Booked(loaded.Save, loaded.Parts)
-	for _, gain := range Difference(r.booked, Booked(r.Save, nil)) {
-		if r.result == port.Found && gain.Serial != 0 && gain.Count > 0 && !slices.Contains(r.FreeItems, gain.Good) {
-			r.result, r.refusal = port.Failed, fmt.Sprintf("the player has just parted with the %.100q with the serial %d", gain.Kind, gain.Serial)
-		}
+	r.result, r.token = loaded.Result, loaded.Token
+	if r.result == port.Found && r.Replaces != nil && !bytes.Equal(r.Replaces, loaded.Digest()) {
+		r.result, r.outdated = port.Failed, true
 	}
 	repairing.End(session.Disconnected, "", "")
 }
@@ -51,12 +46,14 @@ func (s *Saves) AnswerRepair(player ecs.Entity) {
 	r := s.repairs[player]
 	delete(s.repairs, player)
 	answer := port.Answer{ID: r.request}
-	switch r.result {
-	case port.Found:
-	case port.Elsewhere:
+	switch {
+	case r.result == port.Found:
+	case r.result == port.Elsewhere:
 		answer.Code, answer.Message = protocol.AlreadyOnline, "the player has a session in another world: kick it first"
+	case r.outdated:
+		answer.Code, answer.Message = protocol.AlreadyOnline, "the player's save changed while its unique items were being checked, so nothing was written: try again"
 	default:
-		answer.Code, answer.Message = protocol.SaveUnavailable, cmp.Or(r.refusal, "this world could not take the player over")+", so nothing was written"
+		answer.Code, answer.Message = protocol.SaveUnavailable, "this world could not take the player over, so nothing was written"
 	}
 	s.port.Answer(answer)
 }

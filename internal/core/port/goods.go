@@ -20,6 +20,9 @@ type Amount struct {
 	Count int64 `json:"count"`
 }
 
+// IsUnique reports whether it is of a unique item.
+func (a Amount) IsUnique() bool { return a.Serial != 0 }
+
 // Place is the sort of holder that goods come from or go to.
 type Place uint8
 

@@ -120,8 +120,8 @@ type Repair struct {
 	Save    []byte
 	Restore *Restore `json:",omitempty"` // set if the save is a version from its history
 
-	FreeItems []Good `json:",omitempty"` // the unique items that it may create, as nobody holds them
-	DryRun    bool   `json:",omitempty"` // write nothing, and answer with the goods that a login would find, or null if the game declares none
+	Replaces []byte `json:",omitempty"` // if set, write nothing unless the stored save still has this [Loaded.Digest]
+	DryRun   bool   `json:",omitempty"` // write nothing, and answer with the goods that a login would find, or null if the game declares none
 }
 
 // Command is a call of a command that the game registered for operators.

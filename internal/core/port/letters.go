@@ -76,6 +76,8 @@ type Post struct {
 	Type string
 	Body []byte // JSON, of the type's present version
 	Key  []byte `json:",omitempty"`
+
+	Screen bool `json:",omitempty"` // if it holds unique items, post nothing, and answer with the [Letter]
 }
 
 // Amendment is an operator's deletion or re-addressing of a letter whose addressee this world owns.

@@ -2,6 +2,7 @@ package port
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -60,6 +61,12 @@ type Loaded struct {
 	Token      Token      `json:",omitzero"`
 	Save       []byte     `json:",omitempty"` // the head; empty if the player has never entered the world
 	Parts      []Part     `json:",omitempty"` // in order of name
+}
+
+// Digest tells one state of a save from another.
+func (l *Loaded) Digest() []byte {
+	digest := sha256.Sum256(JoinSave(l.Save, l.Parts))
+	return digest[:]
 }
 
 // Checkpoint is all that changed since the one before, as of the end of one tick. It is one transaction.

@@ -4,8 +4,10 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
+	"encoding/json"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/tickworld/tickworld/internal/core/port"
@@ -108,6 +110,11 @@ func (m *Mail) PostFromOutside(request uint64, entry port.Entry, post *port.Post
 		return
 	}
 	letter.Goods = held
+	if post.Screen && slices.ContainsFunc(held, port.Amount.IsUnique) {
+		screened, _ := json.Marshal(letter) // text and numbers cannot fail
+		w.Answer(port.Answer{ID: request, Result: screened})
+		return
+	}
 	m.send(letter)
 	w.Saves.Ledger.Adjust(post.To.Holder(), nil, held, port.ReasonOutside)
 	w.Saves.Audit(entry)

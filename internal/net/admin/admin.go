@@ -40,12 +40,17 @@ type Config struct {
 
 	InTheClear func(*http.Request) bool // whether it came unencrypted over the open internet
 
+	// Unbooked reads the whole store for the unique items that are not yet in the ledger.
+	Unbooked func() ([]store.Holding, error)
+	unbooked *unbookedItems
+
 	// Extend, if set, returns what to serve behind the guards in place of these routes.
 	Extend func(routes *http.ServeMux) http.Handler
 }
 
 // Handler returns all the admin routes, behind their guards. Call it once for each [Metrics].
 func Handler(c Config) http.Handler {
+	c.unbooked = &unbookedItems{scan: c.Unbooked}
 	private := http.NewServeMux()
 	private.HandleFunc("GET /status", c.status)
 	private.HandleFunc("GET /status/{name}", c.playerStatus)

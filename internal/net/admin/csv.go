@@ -12,6 +12,7 @@ import (
 type csvFile struct {
 	name string
 	rows [][]any
+	more func() ([][]any, error) // if set, gives further rows until it has none
 }
 
 func (call call) wantsCSV() (bool, error) {
@@ -25,23 +26,32 @@ func (call call) wantsCSV() (bool, error) {
 // formula finds where a spreadsheet could start one. In many countries it splits cells at semicolons, whatever the quotes say.
 var formula = regexp.MustCompile(`(^|[;\t\r\n])([\s\p{Z}"]*[-+=@－＋＝＠])`)
 
-func (f csvFile) send(w http.ResponseWriter) {
+func (f csvFile) send(w http.ResponseWriter) (err error) {
 	w.Header().Set("Content-Type", "text/csv; charset=utf-8")
 	w.Header().Set("Content-Disposition", `attachment; filename="`+f.name+`.csv"`)
 	io.WriteString(w, "\uFEFF") // without which Excel does not read UTF-8
 	out := csv.NewWriter(w)
-	for _, row := range f.rows {
-		cells := make([]string, len(row))
-		for i, cell := range row {
-			if text, isText := cell.(string); isText {
-				for formula.MatchString(text) { // as one match may span the start of another
-					text = formula.ReplaceAllString(text, "$1'$2")
-				}
-				cell = text
-			}
-			cells[i] = fmt.Sprint(cell)
+	for rows := f.rows; len(rows) > 0 && err == nil; rows, err = f.more() {
+		for _, row := range rows {
+			out.Write(cellsOf(row))
 		}
-		out.Write(cells)
+		if out.Flush(); f.more == nil || out.Error() != nil {
+			return out.Error()
+		}
 	}
-	out.Flush()
+	return err
+}
+
+func cellsOf(row []any) []string {
+	cells := make([]string, len(row))
+	for i, cell := range row {
+		if text, isText := cell.(string); isText {
+			for formula.MatchString(text) { // as one match may span the start of another
+				text = formula.ReplaceAllString(text, "$1'$2")
+			}
+			cell = text
+		}
+		cells[i] = fmt.Sprint(cell)
+	}
+	return cells
 }

@@ -17,13 +17,13 @@ import (
 
 const (
 	movementsInAList = 100
-	movementsInAFile = 10_000
+	movementsInARead = 5000 // for a file, which has them all
 	mostDays         = 366
 )
 
 func (c *Config) addLedgerRoutes(mux *http.ServeMux) {
 	mux.Handle("GET /players/{name}/movements", c.accountRoute(func(ctx context.Context, call call) (any, error) {
-		return listMovements(call, nil, func(before int64, most int) ([]store.Movement, error) {
+		return listMovements(ctx, call, nil, func(ctx context.Context, before int64, most int) ([]store.Movement, error) {
 			return c.Store.Ledger.OfPlayer(ctx, call.account.ID, before, most)
 		})
 	}))
@@ -82,7 +82,9 @@ type ledgerPage struct {
 	Next      int64           `json:"next,omitempty"` // the "before" of the next page
 }
 
-func listMovements(call call, holders []shownHolding, read func(before int64, most int) ([]store.Movement, error)) (any, error) {
+type movementReader func(ctx context.Context, before int64, most int) ([]store.Movement, error)
+
+func listMovements(ctx context.Context, call call, holders []shownHolding, read movementReader) (any, error) {
 	before, err := parseID("before", cmp.Or(call.request.URL.Query().Get("before"), "0"))
 	if err != nil {
 		return nil, err
@@ -91,25 +93,39 @@ func listMovements(call call, holders []shownHolding, read func(before int64, mo
 	if err != nil {
 		return nil, err
 	}
-	most := movementsInAList
 	if asCSV {
-		most = movementsInAFile
+		return fileOfMovements(call, before, read)
 	}
-	movements, err := read(before, most+1)
+	movements, err := read(ctx, before, movementsInAList+1)
 	page := ledgerPage{Holders: holders, Movements: []shownMovement{}}
-	if len(movements) > most {
-		movements, page.Next = movements[:most], movements[most-1].ID
+	if len(movements) > movementsInAList {
+		movements, page.Next = movements[:movementsInAList], movements[movementsInAList-1].ID
 	}
-	file := csvFile{"movements", [][]any{{"id", "time", "rule", "kind", "serial", "count", "from", "to", "reason", "world"}}}
 	for _, m := range movements {
-		from, to := showHolder(m.From, m.FromName, m.World), showHolder(m.To, m.ToName, m.World)
-		page.Movements = append(page.Movements, shownMovement{m.ID, m.At, m.Rule, m.Amount, from, to, m.Reason, m.World})
-		file.rows = append(file.rows, []any{m.ID, time.UnixMilli(m.At).UTC().Format(time.RFC3339), m.Rule, m.Kind, m.Serial, m.Count, from.Label, to.Label, m.Reason, m.World})
-	}
-	if asCSV {
-		return file, err
+		page.Movements = append(page.Movements, showMovement(m))
 	}
 	return page, err
+}
+
+func showMovement(m store.Movement) shownMovement {
+	return shownMovement{m.ID, m.At, m.Rule, m.Amount, showHolder(m.From, m.FromName, m.World), showHolder(m.To, m.ToName, m.World), m.Reason, m.World}
+}
+
+// fileOfMovements reads the first rows at once, so that a store that is down gets a proper error.
+func fileOfMovements(call call, before int64, read movementReader) (csvFile, error) {
+	more := func() (rows [][]any, _ error) {
+		ctx, cancel := context.WithTimeout(call.request.Context(), patience)
+		defer cancel()
+		movements, err := read(ctx, before, movementsInARead)
+		for _, m := range movements {
+			shown := showMovement(m)
+			rows = append(rows, []any{m.ID, time.UnixMilli(m.At).UTC().Format(time.RFC3339), m.Rule, m.Kind, m.Serial, m.Count, shown.From.Label, shown.To.Label, m.Reason, m.World})
+			before = m.ID
+		}
+		return rows, err
+	}
+	first, err := more()
+	return csvFile{"movements", append([][]any{{"id", "time", "rule", "kind", "serial", "count", "from", "to", "reason", "world"}}, first...), more}, err
 }
 
 func (c *Config) showItem(ctx context.Context, call call) (any, error) {
@@ -125,7 +141,7 @@ func (c *Config) showItem(ctx context.Context, call call) (any, error) {
 	for _, h := range holdings {
 		holders = append(holders, shownHolding{h.Amount, showHolder(h.Holder, h.Name, h.World)})
 	}
-	return listMovements(call, holders, func(before int64, most int) ([]store.Movement, error) {
+	return listMovements(ctx, call, holders, func(ctx context.Context, before int64, most int) ([]store.Movement, error) {
 		return c.Store.Ledger.OfItem(ctx, serial, before, most)
 	})
 }
@@ -150,7 +166,7 @@ func (c *Config) showTotals(ctx context.Context, call call) (any, error) {
 	}
 	until := store.DayOf(last.UnixMilli())
 	since := until - store.Day(days-1)
-	kinds, err := c.Store.Ledger.Kinds(ctx, since)
+	kinds, err := c.Store.Ledger.Kinds(ctx, since, until)
 	if err != nil {
 		return nil, err
 	}
@@ -161,7 +177,7 @@ func (c *Config) showTotals(ctx context.Context, call call) (any, error) {
 	if !asCSV {
 		return map[string]any{"since": since, "until": until, "kinds": append([]string{}, kinds...), "totals": append([]store.Total{}, totals...)}, err
 	}
-	file := csvFile{"goods", [][]any{{"day", "kind", "reason", "minted", "burned"}}}
+	file := csvFile{name: "goods", rows: [][]any{{"day", "kind", "reason", "minted", "burned"}}}
 	for _, t := range totals {
 		file.rows = append(file.rows, []any{t.Day, t.Kind, t.Reason, t.Minted, t.Burned})
 	}

@@ -1,15 +1,23 @@
 package admin_test
 
 import (
+	"bytes"
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io"
+	"net/http"
 	"net/http/httptest"
 	"os/exec"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
+	"testing/synctest"
 
 	"github.com/tickworld/tickworld/ecs"
+	"github.com/tickworld/tickworld/internal/account"
 	"github.com/tickworld/tickworld/internal/core/port"
 	"github.com/tickworld/tickworld/internal/net/admin"
 	"github.com/tickworld/tickworld/internal/store"
@@ -55,7 +63,7 @@ func TestTheLedgersRoutes(t *testing.T) {
 	expect(t, s.Server, 200, fmt.Sprint("GET /items/", s.sword), "", "command/forge", "command/give")
 	expect(t, s.Server, 200, "GET /items/5", "", `{"holders":[],"movements":[]}`)
 	expect(t, s.Server, 200, "GET /goods?kind=gold", "", `"kinds":["gold","sword"]`, `"reason":"default","minted":"200","burned":"0"`)
-	expect(t, s.Server, 200, "GET /goods?kind=gold&until=2001-03-01&days=2", "", `"since":"2001-02-28"`, `"totals":[]`)
+	expect(t, s.Server, 200, "GET /goods?kind=gold&until=2001-03-01&days=2", "", `"since":"2001-02-28"`, `"kinds":[]`, `"totals":[]`)
 	expect(t, s.Server, 200, "GET /goods?format=csv", "", "day,kind,reason,minted,burned\n", `,gold,"'=1+1;'@A1,""é""",0,30`)
 	expect(t, s.Server, 200, "GET /players/Alice/movements?format=csv", "", `,command/forge,gold,0,30,Alice,,"'=1+1;'@A1,""é""",main`)
 	for _, bad := range []string{"/items/0", "/items/x", "/items/5?before=x", "/goods?days=367", "/goods?until=now", "/goods?format=xls", "/goods?kind=%00"} {
@@ -72,7 +80,7 @@ func TestTheLedgersRoutes(t *testing.T) {
 	expect(t, s.Server, 200, fmt.Sprint("GET /items/", s.sword), "", `"holders":[]`, "player 2, who has no account")
 }
 
-func TestNoRestoreOrRepairMakesAnItemTwice(t *testing.T) {
+func TestNoLetterRestoreOrRepairMakesAnItemTwice(t *testing.T) {
 	t.Parallel()
 	t.Run("sqlite", func(t *testing.T) {
 		s := startSmithy(t, "forge")
@@ -84,13 +92,18 @@ func TestNoRestoreOrRepairMakesAnItemTwice(t *testing.T) {
 	})
 }
 
+// holding is a save with some swords.
+func holding(swords ...int64) string {
+	return `{"position":["0","0","0"],"components":{"bag":{"version":1,"data":{"swords":` + strings.ReplaceAll(fmt.Sprint(swords), " ", ",") + `}}}}`
+}
+
 func refuseDuplicates(t *testing.T, s smithy, operated *testkit.Server) {
 	item := fmt.Sprintf(`\"sword\" with the serial %d`, s.sword)
-	holding := func(swords ...int64) string {
-		return `{"position":["0","0","0"],"components":{"bag":{"version":1,"data":{"swords":` + strings.ReplaceAll(fmt.Sprint(swords), " ", ",") + `}}}}`
-	}
 	expect(t, operated, 200, "GET "+s.version+"/goods", "", fmt.Sprintf(`"creates":[{"kind":"sword","serial":%d,"count":1}],"destroys":[]`, s.sword), "as Bob holds it now")
 	expect(t, operated, 409, "POST "+s.version+"/restore", `{"kick":true}`, item, "as Bob holds it now")
+	expect(t, operated, 409, "POST /players/Alice/letters/parcel", fmt.Sprintf(`{"swords":[%d]}`, s.sword), item, "as Bob holds it now")
+	expect(t, operated, 409, "POST /letters/parcel", fmt.Sprintf(`{"swords":[%d]}`, s.sword+1), "are for the game to mint")
+	expect(t, operated, 409, "POST /letters/parcel", `{"swords":[5,5]}`, "more than once")
 	must(t, s.alice.Logout(t.Context())) // so she was not kicked for nothing
 	expect(t, operated, 409, "PUT /players/Alice/save", strings.Replace(holding(s.sword), "swords", "blades", 1), item, "as Bob holds it now")
 
@@ -110,15 +123,123 @@ func refuseDuplicates(t *testing.T, s smithy, operated *testkit.Server) {
 		t.Errorf("the statuses are %v", statuses)
 	}
 	expect(t, operated, 200, "GET /goods?kind=sword", "", `"reason":"operator","minted":"1","burned":"1"`)
+
+	// A shop may try again under its key, but cannot sell one item twice.
+	for _, order := range []struct {
+		key    string
+		status int
+	}{{"first", 200}, {"first", 200}, {"second", 409}} {
+		request, _ := http.NewRequest("POST", operated.AdminProxy()+"/letters/parcel", strings.NewReader(`{"swords":[5]}`))
+		request.Header.Set("Idempotency-Key", order.key)
+		answer, err := http.DefaultClient.Do(request)
+		must(t, err)
+		if answer.Body.Close(); answer.StatusCode != order.status {
+			t.Errorf("the order %v got %d", order, answer.StatusCode)
+		}
+	}
+	expect(t, operated, 200, "GET /goods?kind=sword", "", `"reason":"outside","minted":"1"`)
 }
 
-func TestCheckCountsGoodsAndFindsCopies(t *testing.T) {
+func TestItemsFromBeforeGoodsWereDeclaredAreNotMadeTwiceAndCheckFindsCopies(t *testing.T) {
 	t.Parallel()
-	s := startSmithy(t, "forge")
-	expect(t, s.Server, 200, "POST /players/Alice/letters/parcel", fmt.Sprintf(`{"gold":5,"swords":[%d,9]}`, s.sword))
-	report, err := exec.Command(testkit.Build(t, smithyGame), "check", "--data="+s.Data).Output()
+	s := testkit.New(t, testkit.Build(t, smithyGame), "--save-gap=0s")
+	s.Env = []string{"SMITHY_UNDECLARED=1"}
+	s.Start()
+	for name, save := range map[string]string{"Alice": holding(1), "Bob": holding(1, 2), "Carol": holding(3)} {
+		expect(t, s, 201, "POST /players", `{"name":"`+name+`","password":"long enough"}`)
+		expect(t, s, 200, "PUT /players/"+name+"/save", save)
+	}
+	expect(t, s, 200, "POST /players/Bob/letters/parcel", `{"gold":5,"swords":[4]}`)
+	expect(t, s, 200, "PUT /players/Carol/save", holding())
+	expect(t, s, 200, "PUT /players/Bob/save", holding(1, 2, 3))
+	s.Stop()
+	s.Env = nil
+	s.Start()
+
+	report, err := exec.Command(s.Binary, "check", "--data="+s.Data).Output()
 	must(t, err)
-	holds(t, string(report), fmt.Sprintf("goods     gold: 175\ngoods     sword: 3\ntwice     sword with the serial %d, 2 times: \"Bob\", letter 1\nNothing", s.sword))
+	holds(t, string(report), "goods     sword: 5\ntwice     sword with the serial 1, 2 times: ", `"Alice"`, `"Bob"`, "goods     gold: ")
+
+	restore := fmt.Sprintf("POST /players/Carol/history/%d/restore", versions(t, s, "Carol")[0].ID)
+	expect(t, s, 409, restore, "", "serial 3 would exist twice, as Bob holds it now")
+	expect(t, s, 409, "PUT /players/Carol/save", holding(4), "as a letter to Bob holds it now")
+	expect(t, s, 200, "PUT /players/Alice/save", holding(1, 9)) // she keeps her copy
+	expect(t, s, 200, "DELETE /players/Bob", "")
+	expect(t, s, 200, restore, "")
+}
+
+// slowWorld has a sword in every save but an empty one, and writes a repair only when it is told to.
+type slowWorld struct {
+	stillWorld
+	write   chan struct{}
+	repairs *atomic.Int32
+}
+
+func (w slowWorld) Ask(ctx context.Context, r port.Request) (port.Answer, error) {
+	switch {
+	case r.Repair.DryRun && len(r.Repair.Save) == 0:
+		return port.Answer{Result: []byte(`[]`)}, nil
+	case r.Repair.DryRun:
+		return port.Answer{Result: []byte(`[{"kind":"sword","serial":7,"count":1}]`)}, nil
+	}
+	w.repairs.Add(1)
+	select {
+	case <-w.write:
+		return port.Answer{}, nil
+	case <-ctx.Done():
+		return port.Answer{}, ctx.Err()
+	}
+}
+
+func TestAnItemStaysReservedForARepairWhoseRequestTimedOut(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c, world := still(t), slowWorld{write: make(chan struct{}), repairs: new(atomic.Int32)}
+		c.World, c.Unbooked = world, func() ([]store.Holding, error) { return nil, nil }
+		_, err := c.Store.Accounts.Create(t.Context(), account.New{Name: "Bob"})
+		must(t, err)
+		routes := admin.Handler(c)
+		holds(t, send(routes, "PUT /players/Alice/save", holding(7)).Body.String(), "may yet apply it")
+		holds(t, send(routes, "PUT /players/Bob/save", holding(7)).Body.String(), "nothing was done")
+		if world.repairs.Load() != 1 {
+			t.Error("the world was given both repairs")
+		}
+		close(world.write)
+		holds(t, send(routes, "PUT /players/Bob/save", holding(7)).Body.String(), `"ok":true`)
+		synctest.Wait()
+	})
+}
+
+// longLedger has so many movements of each player, and fails to read those from an id down.
+type longLedger struct {
+	store.Ledger
+	length, failsAt int64
+}
+
+func (l longLedger) OfPlayer(_ context.Context, _ ecs.Entity, before int64, most int) (found []store.Movement, _ error) {
+	for id := cmp.Or(before, l.length+1) - 1; id > 0 && len(found) < most; id-- {
+		if found = append(found, store.Movement{ID: id}); id == l.failsAt {
+			return nil, errors.New("the store is down")
+		}
+	}
+	return found, nil
+}
+
+func TestAFileOfMovementsIsWholeOrFails(t *testing.T) {
+	for _, failsAt := range []int64{0, 5} {
+		c := still(t)
+		c.Store.Ledger = longLedger{length: 10_500, failsAt: failsAt}
+		server := httptest.NewServer(admin.Handler(c))
+		defer server.Close()
+		request, _ := http.NewRequest("GET", server.URL+"/players/Alice/movements?format=csv", nil)
+		request.Header.Set("Authorization", "Bearer "+adminToken)
+		answer, err := server.Client().Do(request)
+		must(t, err)
+		defer answer.Body.Close()
+		file, err := io.ReadAll(answer.Body)
+		if rows := bytes.Count(file, []byte("\n")) - 1; (err != nil) != (failsAt != 0) || err == nil && rows != 10_500 {
+			t.Errorf("with a failure at %d, it has %d rows and the error %v", failsAt, rows, err)
+		}
+	}
 }
 
 func TestPlayersTextMakesFewLabels(t *testing.T) {
@@ -137,7 +258,9 @@ func TestPlayersTextMakesFewLabels(t *testing.T) {
 // pastLedger has a month of totals.
 type pastLedger struct{ store.Ledger }
 
-func (pastLedger) Kinds(context.Context, store.Day) ([]string, error) { return []string{"gold"}, nil }
+func (pastLedger) Kinds(context.Context, store.Day, store.Day) ([]string, error) {
+	return []string{"gold"}, nil
+}
 
 func (pastLedger) Totals(_ context.Context, kind string, since, until store.Day) (totals []store.Total, _ error) {
 	for day := since; day <= until; day++ {

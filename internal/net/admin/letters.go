@@ -51,9 +51,8 @@ func (c *Config) post(ctx context.Context, call call, to port.Address) (any, err
 	} else if err != nil {
 		return nil, err
 	}
-	post := &port.Post{To: to, Type: call.request.PathValue("type"), Body: call.body, Key: []byte(call.request.Header.Get("Idempotency-Key"))}
-	_, err := c.ask(ctx, port.Request{Post: post, Entry: entry(ctx, to.Player, "post-letter", post.Type)})
-	return done{OK: true}, err
+	post := port.Post{To: to, Type: call.request.PathValue("type"), Body: call.body, Key: []byte(call.request.Header.Get("Idempotency-Key"))}
+	return done{OK: true}, c.postLetter(ctx, post, entry(ctx, to.Player, "post-letter", post.Type))
 }
 
 func (c *Config) readdress(ctx context.Context, call call) (any, error) {
@@ -93,7 +92,7 @@ func (c *Config) amend(ctx context.Context, call call, to *port.Address) (any, e
 		}
 		switch answer, err := c.World.Ask(ctx, port.Request{Amendment: forCore, Entry: store.AmendmentEntry(ctx, forCore)}); {
 		case err != nil:
-			return nil, fmt.Errorf("the world has not confirmed it, and may yet apply it: %w", err)
+			return nil, fmt.Errorf("%w: %w", errUnconfirmed, err)
 		case answer.Code == "":
 			return done{OK: true}, nil
 		case answer.Code == protocol.Rejected:

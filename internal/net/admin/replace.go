@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"net/http"
 	"slices"
 
@@ -37,63 +36,35 @@ func (c *Config) countGoods(ctx context.Context, save []byte) (goods []port.Amou
 }
 
 // write has the core write the save, unless that would make a unique item a second time.
-//
-// An item that nobody holds can come back only by a replacement, and those take turns. But the player may
-// give an item away until the core has taken it over, so the core creates only those that were found free here.
 func (r *replacement) write(ctx context.Context) error {
-	if !slices.ContainsFunc(r.goods, func(a port.Amount) bool { return a.Serial != 0 }) {
+	if !slices.ContainsFunc(r.goods, port.Amount.IsUnique) {
 		_, err := r.ask(ctx, r.request)
 		return err
 	}
-	return r.Store.Ledger.Exclusively(ctx, func() (err error) {
+	return r.askWithItems(ctx, r.goods, func() (port.Request, error) {
 		repair, request := *r.request.Repair, r.request // the core may keep what it is given
-		if repair.FreeItems, err = r.freeItems(ctx); err != nil {
-			return err
+		a, digest, err := r.arrival(ctx)
+		if err != nil {
+			return request, err
 		}
-		request.Repair = &repair
-		if _, err = r.ask(ctx, request); err != nil {
-			if _, why := r.freeItems(ctx); errors.As(why, new(duplicate)) {
-				return why
-			}
-		}
-		return err
+		// The player could give an item away until the core has taken it over.
+		repair.Replaces, request.Repair = digest, &repair
+		return request, r.checkItems(ctx, a)
 	})
 }
 
-// duplicate refuses a replacement that would make a unique item a second time.
-type duplicate struct{ error }
-
-// freeItems returns the unique items that the replacement would create. It fails with a [duplicate] if one exists.
-func (r *replacement) freeItems(ctx context.Context) (free []port.Good, err error) {
-	player := port.Holder{Place: port.OnEntity, Entity: r.request.Repair.Player}
-	stored, err := r.Store.Peek(ctx, player.Entity)
+// arrival sets the save's goods against those of the stored save, whose digest it returns too.
+func (r *replacement) arrival(ctx context.Context) (a arrival, digest []byte, err error) {
+	repair := r.request.Repair
+	stored, err := r.Store.Peek(ctx, repair.Player)
 	if err != nil {
-		return nil, err
+		return a, nil, err
 	}
-	var serials []int64
-	for _, gain := range persist.Difference(persist.Booked(stored.Save, stored.Parts), r.goods) {
-		if gain.Serial == 0 || gain.Count < 0 {
-			continue
-		}
-		if !slices.Contains(r.goods, port.Amount{Good: gain.Good, Count: 1}) {
-			return nil, duplicate{fmt.Errorf("this save has the %q with the serial %d more than once", gain.Kind, gain.Serial)}
-		}
-		free, serials = append(free, gain.Good), append(serials, gain.Serial)
+	a = arrival{goods: r.goods, player: port.Holder{Place: port.OnEntity, Entity: repair.Player}, stored: repair.Restore != nil}
+	if a.replaces, err = r.countGoods(ctx, port.JoinSave(stored.Save, stored.Parts)); statusOf(err) == http.StatusBadRequest { // it is damaged
+		a.replaces, err = r.Store.Ledger.Balance(ctx, repair.Player)
 	}
-	holdings, err := r.Store.Ledger.Holders(ctx, serials)
-	for _, h := range holdings {
-		if h.Holder != player && slices.ContainsFunc(free, func(good port.Good) bool { return isSameItem(good, h.Good) }) {
-			return nil, duplicate{fmt.Errorf("the %q with the serial %d would exist twice, as %s holds it now: take it from there first, or repair the save without it",
-				h.Kind, h.Serial, showHolder(h.Holder, h.Name, h.World).Label)}
-		}
-	}
-	return free, err
-}
-
-// isSameItem compares an item with one in the ledger, which has the kind under which its holder was last loaded. So a serial
-// from MintUnique settles it, whatever the kind is called now. Lower ones are the game's own, and each kind may count from 1.
-func isSameItem(item, booked port.Good) bool {
-	return item.Serial == booked.Serial && (item.Serial >= int64(port.FirstNonPlayerID) || port.LedgerText(item.Kind) == booked.Kind)
+	return a, stored.Digest(), err
 }
 
 // restorePreview is what restoring a version would do to goods.
@@ -113,25 +84,20 @@ func (c *Config) previewRestore(ctx context.Context, call call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	stored, err := c.Store.Peek(ctx, call.account.ID)
+	r.request.Repair.Restore = new(port.Restore)
+	a, _, err := r.arrival(ctx)
 	if err != nil {
 		return nil, err
 	}
-	now, err := c.countGoods(ctx, port.JoinSave(stored.Save, stored.Parts))
-	if err != nil && statusOf(err) != http.StatusBadRequest {
-		return nil, err
-	} else if err != nil { // it is damaged
-		now = persist.Booked(stored.Save, stored.Parts)
-	}
 	preview := restorePreview{Declared: r.goods != nil, Creates: []port.Amount{}, Destroys: []port.Amount{}}
-	for _, change := range persist.Difference(now, r.goods) {
+	for _, change := range persist.Difference(a.replaces, a.goods) {
 		if change.Count > 0 {
 			preview.Creates = append(preview.Creates, change)
 		} else {
 			preview.Destroys = append(preview.Destroys, port.Amount{Good: change.Good, Count: -change.Count})
 		}
 	}
-	if _, err = r.freeItems(ctx); errors.As(err, new(duplicate)) {
+	if err = c.checkItems(ctx, a); errors.As(err, new(duplicate)) {
 		preview.Refusal, err = err.Error(), nil
 	}
 	return preview, err

@@ -71,7 +71,10 @@ func (c *Config) route(success int, act action) http.Handler {
 			c.Log.Info("admin request", "method", r.Method, "path", r.URL.Path, "status", status, "from", r.RemoteAddr)
 		}
 		if file, ok := answer.(csvFile); ok {
-			file.send(w)
+			if err := file.send(w); err != nil {
+				c.Log.Warn("a CSV file was broken off", "path", r.URL.Path, "error", err.Error())
+				panic(http.ErrAbortHandler) // so that the caller cannot take a part for the whole
+			}
 		} else {
 			reply(w, status, answer)
 		}
@@ -132,11 +135,13 @@ func (call call) decode(into any) error {
 	return nil
 }
 
+var errUnconfirmed = errors.New("the world has not confirmed it, and may yet apply it")
+
 // ask puts a request to the core and waits until it is done.
 func (c *Config) ask(ctx context.Context, request port.Request) (json.RawMessage, error) {
 	answer, err := c.World.Ask(ctx, request)
 	if err != nil {
-		return nil, fmt.Errorf("the world has not confirmed it, and may yet apply it: %w", err)
+		return nil, fmt.Errorf("%w: %w", errUnconfirmed, err)
 	}
 	if answer.Code != "" {
 		return nil, refusal{statusOfCode(answer.Code), answer.Message}

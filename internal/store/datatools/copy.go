@@ -31,6 +31,7 @@ func Copy(ctx context.Context, dir, url, worldName string) error {
 	}
 	sqlstore.RenameWorld(from.tx, worldName)
 	from.tx.Exec(`UPDATE worlds SET address = '', epoch = 0, lease_until = 0, online = 0`)
+	from.tx.Exec(`DELETE FROM reserved_items`) // which only the old epoch made void
 
 	to, err := sqlstore.OpenPostgres(ctx, url) // which makes the tables
 	if err != nil {

@@ -133,7 +133,7 @@ func (t accountTx) Rename(player ecs.Entity, name string) {
 func (t accountTx) Delete(player ecs.Entity) {
 	a := t.Accounts[player]
 	t.remove(a)
-	t.Ledger.book(t.writer.World, "", store.BookDeletion(player, a.Save, a.Parts, t.Now()))
+	t.Ledger.book(t.writer.World, "", store.BookDeletion(player, t.Ledger.balances.Of(player), t.Now()))
 	for _, name := range slices.Sorted(maps.Keys(t.Worlds)) {
 		if t.Worlds[name].HearsDeletions {
 			t.writeLetters(nil, []port.Letter{port.LetterOfDeletion(player, name, t.Now())})

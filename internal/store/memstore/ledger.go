@@ -15,6 +15,7 @@ type Ledger struct {
 	store     *Store
 	movements []store.Movement // oldest first
 	last      int64
+	balances  store.Balances
 	holdings  map[int64][]store.Holding // by serial
 	totals    map[string]dailyTotals    // by world; those of no checkpoint are under ""
 }
@@ -28,7 +29,8 @@ func (d dailyTotals) OfKinds(day store.Day, kinds []string) []store.Total {
 	return slices.DeleteFunc(slices.Clone(d[day]), func(t store.Total) bool { return !slices.Contains(kinds, t.Kind) })
 }
 
-func (l *Ledger) bookCheckpoint(world string, movements []port.Movement) {
+func (l *Ledger) bookCheckpoint(world string, c *port.Checkpoint, dropped []port.Movement) {
+	movements := slices.Concat(c.Movements, dropped, store.BookRepairs(c, func(ecs.Entity) store.Balances { return maps.Clone(l.balances) }, l.store.Now.UnixMilli()))
 	late := store.BookLateSaves(movements, func(players []ecs.Entity) []ecs.Entity {
 		return slices.DeleteFunc(players, func(player ecs.Entity) bool { return l.store.Accounts[player] != nil })
 	})
@@ -38,17 +40,16 @@ func (l *Ledger) bookCheckpoint(world string, movements []port.Movement) {
 func (l *Ledger) book(world, totalsOf string, movements []port.Movement) {
 	for _, m := range movements {
 		l.last++
+		l.balances.Add(m)
 		l.movements = append(l.movements, store.Movement{Movement: m, ID: l.last, World: world})
 	}
 	for _, c := range store.HolderChanges(movements) {
 		held := l.holdings[c.Serial]
-		i, found := slices.BinarySearchFunc(held, c.Holding, store.CompareHoldings)
+		i, found := slices.BinarySearchFunc(held, c, store.CompareHoldings)
 		if c.World = world; !found {
-			held = slices.Insert(held, i, c.Holding)
-		} else if !c.Afresh {
-			held[i].Count += c.Count
+			held = slices.Insert(held, i, c)
 		} else {
-			held[i] = c.Holding
+			held[i].Count += c.Count
 		}
 		l.holdings[c.Serial] = slices.DeleteFunc(held, func(h store.Holding) bool { return h.Count <= 0 })
 	}
@@ -99,10 +100,10 @@ func (l *Ledger) Holders(_ context.Context, serials []int64) (holdings []store.H
 	return holdings, nil
 }
 
-// Kinds lists the kinds that have entered or left since a day.
-func (l *Ledger) Kinds(_ context.Context, since store.Day) ([]string, error) {
+// Kinds lists the kinds that have entered or left from one day to another.
+func (l *Ledger) Kinds(_ context.Context, since, until store.Day) ([]string, error) {
 	kinds := map[string]bool{}
-	for _, t := range l.chooseTotals(func(t store.Total) bool { return t.Day >= since }) {
+	for _, t := range l.chooseTotals(func(t store.Total) bool { return t.Day >= since && t.Day <= until }) {
 		kinds[t.Kind] = true
 	}
 	return slices.Sorted(maps.Keys(kinds))[:min(len(kinds), store.MostTotals)], nil
@@ -135,5 +136,10 @@ func (l *Ledger) Prune(_ context.Context, bounds store.Bounds) error {
 	return nil
 }
 
-// Exclusively runs work, as nothing else can be running.
-func (l *Ledger) Exclusively(_ context.Context, work func() error) error { return work() }
+// Balance returns a player's goods.
+func (l *Ledger) Balance(_ context.Context, player ecs.Entity) ([]port.Amount, error) {
+	return l.balances.Of(player), nil
+}
+
+// Reserve has nobody to keep out, as nothing else can be running.
+func (l *Ledger) Reserve(context.Context, []int64) (release func(), _ error) { return func() {}, nil }

@@ -76,7 +76,7 @@ func New() *Store {
 		byKey: map[string]*Account{}, byLook: map[int64][]*Account{}, holds: map[ecs.Entity][]account.Hold{},
 		keys: map[int64]map[string]port.LetterKey{}, nextID: port.FirstNonPlayerID,
 	}
-	s.Ledger = Ledger{store: s, holdings: map[int64][]store.Holding{}, totals: map[string]dailyTotals{}}
+	s.Ledger = Ledger{store: s, balances: store.Balances{}, holdings: map[int64][]store.Holding{}, totals: map[string]dailyTotals{}}
 	return s
 }
 
@@ -172,7 +172,7 @@ func (l *Writer) Commit(c *port.Checkpoint) error {
 		}
 	}
 	s.keepVersions(after)
-	s.Ledger.bookCheckpoint(l.World, slices.Concat(c.Movements, dropped))
+	s.Ledger.bookCheckpoint(l.World, c, dropped)
 	s.Audit = append(s.Audit, c.Audit...)
 	if c.Shapes != nil {
 		s.Shapes = append(slices.DeleteFunc(slices.Clone(s.Shapes), func(shape port.Shape) bool { return slices.Contains(c.Shapes, shape) }), c.Shapes...)

@@ -177,7 +177,6 @@ func (t accountTx) Rename(player ecs.Entity, shown string) {
 
 func (t accountTx) Delete(player ecs.Entity) {
 	t.Has(`SELECT 1 FROM saves WHERE player = $1`+t.Locking(`FOR UPDATE`), player) // so that no checkpoint comes between
-	last := readSave(t.Tx, player)
 	t.Exec(`DELETE FROM accounts WHERE id = $1`, player)
 	t.Exec(`DELETE FROM parts WHERE world = $1 AND owner = $2`, NoWorld, player)
 	var letters []port.Letter
@@ -185,7 +184,7 @@ func (t accountTx) Delete(player ecs.Entity) {
 		letters = append(letters, port.LetterOfDeletion(player, world, time.Now().UnixMilli()))
 	}
 	writeLetters(t.Tx, NoWorld, nil, letters)
-	t.world.bookApart(t.Tx, store.BookDeletion(player, last.Save, last.Parts, time.Now().UnixMilli()))
+	t.world.bookApart(t.Tx, store.BookDeletion(player, readBalances(t.Tx, player).Of(player), time.Now().UnixMilli()))
 }
 
 func (t accountTx) Audit(entry port.Entry) {

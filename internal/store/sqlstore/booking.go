@@ -1,6 +1,9 @@
 package sqlstore
 
 import (
+	"slices"
+	"time"
+
 	"github.com/tickworld/tickworld/ecs"
 	"github.com/tickworld/tickworld/internal/core/port"
 	"github.com/tickworld/tickworld/internal/store"
@@ -9,7 +12,9 @@ import (
 
 // bookCheckpoint enters a checkpoint's movements in the ledger, once its saves are written. Their rows
 // are locked by then, so a deletion of an account has either ended or is waiting.
-func (r *run) bookCheckpoint(t *sqldb.Tx, movements []port.Movement) {
+func (r *run) bookCheckpoint(t *sqldb.Tx, c *port.Checkpoint, dropped []port.Movement) {
+	repairs := store.BookRepairs(c, func(player ecs.Entity) store.Balances { return readBalances(t, player) }, time.Now().UnixMilli())
+	movements := slices.Concat(c.Movements, dropped, repairs)
 	late := store.BookLateSaves(movements, func(players []ecs.Entity) []ecs.Entity {
 		return sqldb.Column[ecs.Entity](t, `SELECT value FROM (`+t.Numbers("$1")+`) AS moved
 			WHERE (SELECT player FROM saves WHERE player = value) IS NULL ORDER BY value`, sqldb.List(players))
@@ -52,20 +57,7 @@ func (r *run) book(t *sqldb.Tx, totalsOf int64, movements []port.Movement) {
 	}
 }
 
-func changeHolders(t *sqldb.Tx, world int64, changes []store.HolderChange) {
-	remove := func(condition string, chosen func(store.HolderChange) bool) {
-		t.Write(sqldb.Batch{
-			Columns: "serial bigint, kind text, place bigint, entity bigint",
-			SQL:     `DELETE FROM unique_items WHERE (serial, kind, place, entity) IN (SELECT * FROM batch) AND ` + condition,
-		}, func(add sqldb.Add) {
-			for _, c := range changes {
-				if chosen(c) {
-					add(c.Serial, c.Kind, int64(c.Holder.Place), int64(c.Holder.Entity))
-				}
-			}
-		})
-	}
-	remove(`true`, func(c store.HolderChange) bool { return c.Afresh })
+func changeHolders(t *sqldb.Tx, world int64, changes []store.Holding) {
 	t.Write(sqldb.Batch{
 		Columns: "serial bigint, kind text, place bigint, entity bigint, count bigint, world bigint",
 		SQL: `INSERT INTO unique_items SELECT * FROM batch WHERE true
@@ -75,7 +67,16 @@ func changeHolders(t *sqldb.Tx, world int64, changes []store.HolderChange) {
 			add(c.Serial, c.Kind, int64(c.Holder.Place), int64(c.Holder.Entity), c.Count, world)
 		}
 	})
-	remove(`count <= 0`, func(c store.HolderChange) bool { return c.Count < 0 })
+	t.Write(sqldb.Batch{
+		Columns: "serial bigint, kind text, place bigint, entity bigint",
+		SQL:     `DELETE FROM unique_items WHERE (serial, kind, place, entity) IN (SELECT * FROM batch) AND count <= 0`,
+	}, func(add sqldb.Add) {
+		for _, c := range changes {
+			if c.Count < 0 {
+				add(c.Serial, c.Kind, int64(c.Holder.Place), int64(c.Holder.Entity))
+			}
+		}
+	})
 }
 
 // dailyTotals implements [store.DailyTotals].

@@ -3,7 +3,6 @@ package sqlstore
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/tickworld/tickworld/internal/account"
 	"github.com/tickworld/tickworld/internal/core/port"
@@ -46,7 +45,7 @@ func (s saves) apply(t *sqldb.Tx, r *run, c *port.Checkpoint) {
 		}
 	}
 	keepVersions(t, after) // which have the keys of the letters that this checkpoint handled
-	r.bookCheckpoint(t, slices.Concat(c.Movements, dropped))
+	r.bookCheckpoint(t, c, dropped)
 	WriteAudit(t, r.Name, c.Audit...)
 	// The lease runs from the end, or a slow checkpoint would arrive with it lapsed.
 	t.Exec(`UPDATE worlds SET checkpoint = $2, tick = $3, online = $4, lease_until = `+t.Clock()+` + $5 WHERE id = $1`,

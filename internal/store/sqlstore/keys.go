@@ -1,7 +1,9 @@
 package sqlstore
 
 import (
+	"context"
 	"fmt"
+	"slices"
 
 	"github.com/tickworld/tickworld/ecs"
 	"github.com/tickworld/tickworld/internal/core/port"
@@ -28,6 +30,14 @@ func takeKeys(t *sqldb.Tx, keys []store.Key, now int64) (taken []store.Key) {
 	t.Exec(`DELETE FROM letter_keys WHERE (addressee, hash) IN (
 		SELECT addressee, hash FROM letter_keys WHERE expires <= $1 ORDER BY expires LIMIT $2`+t.Locking(`FOR UPDATE SKIP LOCKED`)+`)`, now, 2*len(taken))
 	return taken
+}
+
+func (s letters) IsRepeat(ctx context.Context, l port.Letter) (bool, error) {
+	t := s.reads.Auto(ctx)
+	repeat := slices.ContainsFunc(l.Keys, func(hash string) bool {
+		return t.Has(`SELECT 1 FROM letter_keys WHERE addressee = $1 AND hash = $2 AND expires > $3`, store.Addressee(l.To), hash, l.Posted)
+	})
+	return repeat, t.Err
 }
 
 // linkKeys makes the keys of players' letters name those letters, which have just been given these ids.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"iter"
 	"math"
 	"slices"
 
@@ -13,10 +14,7 @@ import (
 )
 
 // ledger implements [store.Ledger].
-type ledger struct {
-	*db
-	turn chan struct{} // of Exclusively
-}
+type ledger struct{ *db }
 
 const (
 	movementColumns = `at, rule, kind, serial, count, from_place, from_entity, to_place, to_entity, reason`
@@ -51,24 +49,41 @@ func (s ledger) OfPlayer(ctx context.Context, player ecs.Entity, before int64, m
 
 // ReadMovements is [store.Ledger.OfPlayer] in a transaction.
 func ReadMovements(t *sqldb.Tx, player ecs.Entity, before int64, most int) (found []store.Movement) {
-	side := func(column string) string { // in the words of its index
-		return fmt.Sprintf(`SELECT id FROM (SELECT id FROM movements WHERE id / %[2]d %[3]s AND %[1]s = $2 AND %[1]s BETWEEN 1 AND 4294967295
-			AND id + 0 < $3 ORDER BY id / %[2]d DESC, id DESC LIMIT $4) AS %[1]s`, column, segmentSize, t.Among())
+	side := func(column string) string {
+		return fmt.Sprintf(`SELECT id FROM (SELECT id FROM movements WHERE %s AND id + 0 < $3 ORDER BY id / %d DESC, id DESC LIMIT $4) AS %s`,
+			playerIs(t, column), segmentSize, column)
 	}
-	for before = cmp.Or(before, math.MaxInt64); len(found) < most; {
-		newest := newestBefore(t, before) // a restore leaves a gap in the ids
-		if newest == 0 {
+	before = cmp.Or(before, math.MaxInt64)
+	for segments := range segmentsBefore(t, before) {
+		found = append(found, readMovements(t, side("from_entity")+` UNION `+side("to_entity")+` ORDER BY id DESC LIMIT $4`,
+			segments, int64(player), before, most-len(found))...)
+		if len(found) == most {
 			break
 		}
-		var segments []int64
-		for segment := newest / segmentSize; segment >= 0 && len(segments) < segmentsInQuery; segment-- {
-			segments = append(segments, segment)
-		}
-		found = append(found, readMovements(t, side("from_entity")+` UNION `+side("to_entity")+` ORDER BY id DESC LIMIT $4`,
-			sqldb.List(segments), int64(player), before, most-len(found))...)
-		before = slices.Min(segments) * segmentSize
 	}
 	return found
+}
+
+// playerIs is SQL, in the words of the column's index, for one side being the player $2 within the segments $1.
+func playerIs(t *sqldb.Tx, column string) string {
+	return fmt.Sprintf(`id / %d %s AND %[3]s = $2 AND %[3]s BETWEEN 1 AND 4294967295`, segmentSize, t.Among(), column)
+}
+
+// segmentsBefore yields, a [sqldb.List] at a time and newest first, the segments that may have movements below an id.
+func segmentsBefore(t *sqldb.Tx, before int64) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		// Each list begins at a movement, since a restore leaves a gap in the ids.
+		for newest := newestBefore(t, before); newest != 0; {
+			var segments []int64
+			for segment := newest / segmentSize; segment >= 0 && len(segments) < segmentsInQuery; segment-- {
+				segments = append(segments, segment)
+			}
+			if !yield(sqldb.List(segments)) {
+				return
+			}
+			newest = newestBefore(t, slices.Min(segments)*segmentSize)
+		}
+	}
 }
 
 func newestBefore(t *sqldb.Tx, id int64) int64 {
@@ -91,9 +106,9 @@ func (s ledger) Holders(ctx context.Context, serials []int64) ([]store.Holding, 
 	return holdings, t.Err
 }
 
-func (s ledger) Kinds(ctx context.Context, since store.Day) ([]string, error) {
+func (s ledger) Kinds(ctx context.Context, since, until store.Day) ([]string, error) {
 	t := s.reads.Auto(ctx)
-	kinds := sqldb.Column[string](t, `SELECT DISTINCT kind FROM goods_totals WHERE day >= $1 ORDER BY kind LIMIT $2`, int64(since), store.MostTotals)
+	kinds := sqldb.Column[string](t, `SELECT DISTINCT kind FROM goods_totals WHERE day BETWEEN $1 AND $2 ORDER BY kind LIMIT $3`, int64(since), int64(until), store.MostTotals)
 	return kinds, t.Err
 }
 
@@ -118,7 +133,7 @@ func (s ledger) Prune(ctx context.Context, bounds store.Bounds) error {
 	if bounds.LedgerAge != 0 {
 		oldest = sqldb.Value[int64](t, `SELECT `+t.Clock()) - bounds.LedgerAge.Milliseconds()
 	}
-	for s.deleteRows(t, "movements", sqldb.Column[int64](t,
+	for s.carryForward(t, sqldb.Column[int64](t,
 		`SELECT id FROM (SELECT id, at FROM movements ORDER BY id LIMIT $1) AS oldest WHERE id < $2 OR at < $3`, movementsInPrune, keptFrom, oldest)) {
 	}
 	return t.Err
@@ -139,23 +154,4 @@ func oldestKept(t *sqldb.Tx, most int64) (lowest int64) {
 		most -= newest - lowest + 1
 	}
 	return lowest
-}
-
-func (s ledger) Exclusively(ctx context.Context, work func() error) error {
-	select {
-	case s.turn <- struct{}{}:
-		defer func() { <-s.turn }()
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-	if !s.shared() {
-		return work()
-	}
-	t, end := s.reads.Start(ctx, nil)
-	defer end()
-	// Were this process to freeze, the lock must not outlast its request for long.
-	if t.Exec(`SELECT set_config('idle_in_transaction_session_timeout', '30s', true), pg_advisory_xact_lock($1)`, lockKey("ledger "+s.schema)); t.Err != nil {
-		return t.Err
-	}
-	return work()
 }

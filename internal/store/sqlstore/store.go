@@ -43,17 +43,18 @@ type db struct {
 	notifier notifier
 	heard    store.Queue
 	sender   *sender // PostgreSQL only
+	closed   atomic.Bool
 }
 
 func (d *db) store() *store.Store {
-	return &store.Store{Saves: saves{d}, Records: records{d}, Accounts: accounts{d}, Guesses: guesses{d}, Letters: letters{d}, History: history{d},
-		Ledger: ledger{d, make(chan struct{}, 1)}}
+	return &store.Store{Saves: saves{d}, Records: records{d}, Accounts: accounts{d}, Guesses: guesses{d}, Letters: letters{d}, History: history{d}, Ledger: ledger{d}}
 }
 
 // shared reports whether other worlds may be using the database.
 func (d *db) shared() bool { return d.postgres != nil }
 
 func (d *db) Close() error {
+	d.closed.Store(true)
 	d.run.Load().listener.close()
 	if d.shared() {
 		d.sender.close()

@@ -88,9 +88,6 @@ func (r *run) restartWorlds() {
 // damage makes a save unreadable, while no world has it.
 func (r *run) damage(who *player) {
 	if account := r.db.Account(who.name); account != nil && account.Save != nil && !r.db.Owners[account.ID].Current() {
-		if !r.db.damaged[account.ID] {
-			r.db.lost += r.db.records[account.ID].coins
-		}
 		account.Save = []byte(`{"position":["0","0","0"],"components":{"wallet":{"version":9,"data":{}}}}`)
 		account.Parts = nil
 		r.db.damaged[account.ID] = true

@@ -16,9 +16,9 @@ func holdsCoins[T any](count func(T) int64) game.Option {
 
 // checkLedger sees that the saves and letters of all worlds, by the checks' own count, hold what has entered the game less what has left.
 func (r *run) checkLedger() {
-	held := r.db.lost
+	var held int64
 	for player, record := range r.db.records {
-		if r.db.Accounts[player] != nil && !r.db.damaged[player] {
+		if r.db.Accounts[player] != nil { // a damaged save's coins count until it is repaired or deleted
 			held += record.coins
 		}
 	}

@@ -20,8 +20,8 @@ type books struct {
 	mail     mailBooks
 	accounts accountBooks
 	writers  map[ecs.Entity]*memstore.Writer // who has written each player since claiming it
-	lost     int64                           // coins that were destroyed behind the ledger's back, by damage to saves
-	entries  int                             // made for the audit trail
+
+	entries int // made for the audit trail
 }
 
 // record is all that is saved of an entity.

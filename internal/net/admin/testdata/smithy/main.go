@@ -1,7 +1,9 @@
-// Smithy is a game with gold and unique swords.
+// Smithy is a game with gold and unique swords. With SMITHY_UNDECLARED set, it is the release before they were goods.
 package main
 
 import (
+	"os"
+
 	"github.com/tickworld/tickworld/ecs"
 	"github.com/tickworld/tickworld/game"
 	"github.com/tickworld/tickworld/server"
@@ -16,7 +18,12 @@ type (
 	parcel bag
 )
 
+var undeclared = os.Getenv("SMITHY_UNDECLARED") != ""
+
 func count(b bag, goods *game.Goods) {
+	if undeclared {
+		return
+	}
 	goods.Add("gold", b.Gold)
 	for _, sword := range b.Swords {
 		goods.AddUnique("sword", sword)

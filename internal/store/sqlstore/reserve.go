@@ -1,0 +1,64 @@
+package sqlstore
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/tickworld/tickworld/internal/store"
+	"github.com/tickworld/tickworld/internal/store/sqldb"
+)
+
+// A reservation is rows, and no lock, since it must outlast an outage: the checkpoint that it guards does.
+
+const (
+	reservePoll  = 50 * time.Millisecond
+	releaseRetry = time.Second
+)
+
+var errReserved = errors.New("an earlier request that holds one of these unique items has not ended yet")
+
+func (s ledger) Reserve(ctx context.Context, serials []int64) (release func(), err error) {
+	r, reservation := s.run.Load(), rand.Int64()
+	serials = slices.Compact(slices.Sorted(slices.Values(serials))) // in one order, so that worlds cannot deadlock
+	release = func() {
+		for !s.closed.Load() && s.unreserve(reservation) != nil {
+			time.Sleep(releaseRetry)
+		}
+	}
+	for {
+		switch err := s.write(ctx, func(t *sqldb.Tx) { r.reserve(t, sqldb.List(serials), len(serials), reservation) }); {
+		case err == nil:
+			return release, nil
+		case !errors.Is(err, errReserved):
+			go release() // a commit that reported failure may have been made
+			return nil, err
+		case !store.Pause(ctx, reservePoll, nil):
+			return nil, err
+		}
+	}
+}
+
+// reserve takes all the serials in a list or fails. As a login does, it fences a world that is in its way and whose lease has lapsed.
+func (r *run) reserve(t *sqldb.Tx, list string, count int, reservation int64) {
+	if t.Postgres && r.mayFence() {
+		t.Exec(`
+			UPDATE worlds SET epoch = epoch + 1, lease_until = 0 WHERE id IN (
+				SELECT id FROM worlds WHERE (id, epoch) IN (SELECT world, epoch FROM reserved_items WHERE serial`+t.Among()+`)
+				AND id <> $2 AND lease_until <= `+t.Clock()+` FOR UPDATE SKIP LOCKED)`, list, r.id)
+	}
+	if t.Exec(`
+		INSERT INTO reserved_items SELECT value, $2, $3, $4 FROM (`+t.Numbers("$1")+`) AS wanted WHERE true
+		ON CONFLICT (serial) DO UPDATE SET reservation = $2, world = $3, epoch = $4
+		WHERE reserved_items.epoch < (SELECT epoch FROM worlds WHERE id = reserved_items.world)`, list, reservation, r.id, r.epoch) < count {
+		t.Fail(errReserved)
+	}
+}
+
+func (s ledger) unreserve(reservation int64) error {
+	ctx, cancel := context.WithTimeout(context.Background(), 10*releaseRetry)
+	defer cancel()
+	return s.write(ctx, func(t *sqldb.Tx) { t.Exec(`DELETE FROM reserved_items WHERE reservation = $1`, reservation) })
+}
