@@ -65,7 +65,7 @@ func (g *Game) OnCreate(run func(t *Tick, player ecs.Entity)) {
 	g.rules().OnCreate = append(g.rules().OnCreate, playerHook(run))
 }
 
-// OnJoin adds a hook that runs whenever a player enters the world, also after a lost connection.
+// OnJoin adds a hook that runs whenever a player enters the world, also after a lost connection: see [Tick.JoinReason].
 // If it panics it is rolled back, and the player enters all the same.
 func (g *Game) OnJoin(run func(t *Tick, player ecs.Entity)) {
 	g.rules().OnJoin = append(g.rules().OnJoin, playerHook(run))

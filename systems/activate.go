@@ -23,7 +23,7 @@ func activate(w *sim.World) {
 	}
 	for _, c := range w.Sessions.TakeArrivals() {
 		if c.Open() && c.Session().State() != ecs.Disconnecting {
-			w.Enter(c.Session(), nil)
+			w.Resume(c.Session())
 		}
 	}
 }
@@ -31,7 +31,7 @@ func activate(w *sim.World) {
 func admit(w *sim.World, s *session.Session, loaded *port.Loaded) {
 	switch {
 	case loaded.Result == port.Failed:
-		w.RefuseLoad(s, "the server cannot reach its saves")
+		s.AbortLoad(protocol.Error{Code: protocol.SaveUnavailable, Message: "the server cannot reach its saves", RetryAfter: 1000})
 	case loaded.Result == port.Elsewhere:
 		s.AbortLoad(protocol.Error{Code: protocol.AlreadyOnline, Message: "this player is in another world", RetryAfter: loaded.RetryAfter})
 	case !s.VerifyToken(loaded):
@@ -39,13 +39,13 @@ func admit(w *sim.World, s *session.Session, loaded *port.Loaded) {
 	case loaded.Result == port.Missing || loaded.Generation > s.Generation():
 		s.End(session.Kicked, protocol.ByeKicked, revokedMessage)
 	default:
+		hasSeat := w.Sessions.Seats.Offer(s.Identity().Player) // first, so that a player who does not enter gives up a reserved seat
 		save, err := persist.ReadPlayer(w.Rules.Registry, loaded.Save, loaded.Parts)
 		if err != nil {
 			w.RefuseSave(s, err)
 			return
 		}
 		w.Revise(s.Identity().Player, loaded.Profile)
-		w.Embody(s, save)
-		w.Enter(s, save)
+		w.Admission.Admit(s, save, session.LoggedIn, hasSeat)
 	}
 }

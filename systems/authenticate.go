@@ -16,7 +16,11 @@ const (
 	missedKickMessage = "all of this account's connections were ended while this one was away"
 )
 
-var invalidToken = protocol.Error{Code: protocol.InvalidToken, Message: "this token is no longer good: log in again"}
+var (
+	invalidToken  = protocol.Error{Code: protocol.InvalidToken, Message: "this token is no longer good: log in again"}
+	alreadyOnline = protocol.Error{Code: protocol.AlreadyOnline, Message: "this player is already online"}
+	replacedBye   = protocol.Bye{Code: protocol.ByeReplaced, Message: replacedMessage}
+)
 
 // authenticate takes each login as far as it can go in this tick.
 func authenticate(w *sim.World) {
@@ -26,6 +30,7 @@ func authenticate(w *sim.World) {
 			c.Login().Enqueue()
 		}
 	}
+	w.Sessions.Seats.Advance()
 	for _, l := range w.Sessions.TakeLogins() {
 		switch {
 		case !l.Pending():
@@ -81,6 +86,9 @@ func check(w *sim.World, l *session.Login) {
 		l.Refuse(protocol.Error{Code: protocol.RateLimited, Message: "too many logins from this address", RetryAfter: wait})
 		return
 	}
+	if login.Guest && w.Admission.RefuseIfClosed(l, "") { // before the account is made
+		return
+	}
 	if wait := l.GuestWait(); wait > 0 {
 		l.Refuse(protocol.Error{Code: protocol.RateLimited, Message: "too many new guests from this address", RetryAfter: wait})
 		return
@@ -125,20 +133,35 @@ func settle(w *sim.World, l *session.Login) {
 	case mustWait(w, l):
 		l.Enqueue()
 	case s == nil:
-		l.Begin()
+		begin(w, l)
 	case result.Generation < s.Generation():
 		refuseRevoked(l, revokedBye)
 	case login.TokenHash != "" && !s.Admits(login.TokenHash):
 		l.Refuse(invalidToken)
 	case login.Type == protocol.TypeLogin && w.Settings.RejectDuplicates && s.Connected():
-		l.Refuse(protocol.Error{Code: protocol.AlreadyOnline, Message: "this player is already online"})
+		l.Refuse(alreadyOnline)
 	default: // both a takeover and a resume: the session stays as it is and gets another connection
 		if old := s.Conn(); old != nil {
 			w.Log.Info("takeover", "conn", l.Conn().ID(), "player", s.Identity().Name, "replaced", old.ID(), "reason", string(login.Type))
-			old.Close(protocol.Bye{Code: protocol.ByeReplaced, Message: replacedMessage})
+			old.Close(replacedBye)
 		}
 		l.Bind(s)
 	}
+}
+
+// begin starts a session for a player who has none. If the player is in the queue, this login gets its place.
+func begin(w *sim.World, l *session.Login) {
+	if w.Admission.RefuseIfClosed(l, l.Result().Profile.Roles) {
+		return
+	}
+	if waiting := w.Sessions.Seats.Waiting(l.Result().Player); waiting != nil {
+		if l.Check().Type == protocol.TypeLogin && w.Settings.RejectDuplicates {
+			l.Refuse(alreadyOnline)
+			return
+		}
+		waiting.Dismiss(replacedBye)
+	}
+	l.Begin()
 }
 
 func refuseRevoked(l *session.Login, bye protocol.Bye) {

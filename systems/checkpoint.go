@@ -8,9 +8,13 @@ import (
 // checkpoint takes the next checkpoint if one is due or asked for, and the one before is durable.
 // The world writes saves in no other way, which is why nothing can be torn or duplicated.
 func checkpoint(w *sim.World) {
-	if w.Saves.MayTake() && (w.Stopping() || w.Saves.Age() >= checkpointDistance(w)) {
+	if checkpointIsDue(w) {
 		w.TakeCheckpoint()
 	}
+}
+
+func checkpointIsDue(w *sim.World) bool {
+	return w.Saves.MayTake() && (w.Stopping() || w.Saves.Age() >= checkpointDistance(w))
 }
 
 // checkpointDistance is the ticks from the last checkpoint to the next. Asking shortens it only so

@@ -30,6 +30,7 @@ func evict(w *sim.World) {
 			answerWhenGone(w, request.ID, request.Notice.Player)
 		}
 	}
+	w.Admission.EnforceMaintenance()
 	if w.Stopping() {
 		for _, s := range w.Sessions.Where(func(state *ecs.SessionState, _ *ecs.Activity) bool { return *state != ecs.Removed }) {
 			s.End(session.ShutDown, protocol.ByeShutdown, shutdownMessage)

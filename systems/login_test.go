@@ -108,7 +108,8 @@ func TestAFailedLoadNeverMakesANewPlayer(t *testing.T) {
 	w.steps(2)
 	w.Inbox.Loads = []port.Loaded{{ID: w.Loads[0].ID, Result: port.Failed}}
 	w.steps(3)
-	saidBye(t, c, protocol.ByeSaveUnavailable, false)
+	refused(t, c, protocol.SaveUnavailable)
+	equal(t, c.Errors[0].RetryAfter, 1000)
 	equal(t, w.hooks, nil)
 	equal(t, w.Store.Account("Alice").Save, nil)
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/tickworld/tickworld/net/protocol"
 )
 
-// operate runs operators' commands, posts their letters, starts their repairs and announces their restarts.
+// operate runs operators' commands, posts their letters, starts their repairs, announces their restarts and closes the world for them.
 func operate(w *sim.World) {
 	w.Sessions.ExpireRestart()
 	for _, request := range w.In.Requests {
@@ -26,6 +26,10 @@ func operate(w *sim.World) {
 			beginRepair(w, request.ID, request.Entry, request.Repair)
 		case request.Restart != nil:
 			w.Sessions.AnnounceRestart(*request.Restart)
+			w.Saves.Audit(request.Entry)
+			w.Saves.AnswerWhenDurable(port.Answer{ID: request.ID})
+		case request.Maintenance != nil:
+			w.Admission.SetMaintenance(*request.Maintenance)
 			w.Saves.Audit(request.Entry)
 			w.Saves.AnswerWhenDurable(port.Answer{ID: request.ID})
 		case request.Post != nil:

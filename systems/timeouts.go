@@ -13,14 +13,14 @@ func sweepTimeouts(w *sim.World) {
 	login, grace := w.Settings.Ticks(w.Settings.LoginTimeout), w.Settings.Ticks(w.Settings.Grace)
 	heartbeat, second := w.Settings.Ticks(w.Settings.HeartbeatTimeout), uint64(w.Settings.TickRate)
 	for _, s := range w.Sessions.Where(func(state *ecs.SessionState, a *ecs.Activity) bool {
-		return *state == ecs.Suspended || loginIsLate(w, *state, a, login) || w.Tick-a.HeardTick >= min(heartbeat/3, second)
+		return *state == ecs.Suspended || *state != ecs.Playing && w.Tick-a.OpenedTick >= login || w.Tick-a.HeardTick >= min(heartbeat/3, second)
 	}) {
 		switch c := s.Conn(); {
 		case c == nil && s.State() == ecs.Suspended && s.TicksInState() >= grace:
 			w.Log.Info("timeout", "player", s.Identity().Name, "reason", "grace")
 			s.End(session.Disconnected, "", "")
 		case c == nil:
-		case loginIsLate(w, s.State(), new(c.Activity()), login):
+		case c.LoginIsLate():
 			timeOut(w, c, protocol.ByeLoginTimeout, "the login took too long")
 		default:
 			checkHeartbeat(w, c, heartbeat)
@@ -34,10 +34,6 @@ func sweepTimeouts(w *sim.World) {
 			s.KeepTokenAlive()
 		}
 	}
-}
-
-func loginIsLate(w *sim.World, state ecs.SessionState, a *ecs.Activity, timeout uint64) bool {
-	return (state == ecs.Authenticating || state == ecs.Loading) && w.Tick-a.OpenedTick >= timeout
 }
 
 // checkHeartbeat pings a silent connection, and in the end drops it. One whose player is walking is pinged

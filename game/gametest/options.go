@@ -1,6 +1,7 @@
 package gametest
 
 import (
+	"math"
 	"time"
 
 	"github.com/tickworld/tickworld/ecs"
@@ -58,6 +59,11 @@ func Spawn(center ecs.Position, spread int64) Option {
 
 // Grace is the server's --grace.
 func Grace(d time.Duration) Option { return Option{func(w *World) { w.config.Settings.Grace = d }} }
+
+// MaxPlayers is the server's --max-players.
+func MaxPlayers(players int) Option {
+	return Option{func(w *World) { w.config.Settings.MaxPlayers, w.config.Settings.MaxQueue = players, math.MaxInt }}
+}
 
 // Name is the server's --world.
 func Name(world string) Option { return Option{func(w *World) { w.config.Name = world }} }

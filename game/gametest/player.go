@@ -30,19 +30,12 @@ func (w *World) Join(name string) *Player {
 
 // Rejoin logs the player in again on a new connection, which has been sent nothing yet.
 func (p *Player) Rejoin() {
-	w := p.world
-	w.t.Helper()
-	c := w.server.Connect().Send(p.login())
-	w.clients = append(w.clients, c)
-	w.Until(func() bool { return c.Welcome != nil || c.Bye != nil || c.Errors != nil })
-	switch {
-	case c.Welcome != nil:
-	case c.Bye != nil:
-		w.t.Fatalf("%s cannot join: %s: %s", p.name, c.Bye.Code, p.explain(c.Bye))
-	default:
-		w.t.Fatalf("%s cannot join: %s: %s", p.name, c.Errors[0].Code, c.Errors[0].Message)
+	p.world.t.Helper()
+	if refusal := p.TryRejoin(); refusal != nil {
+		p.world.t.Fatalf("%s cannot join: %s: %s", p.name, refusal.Code, refusal.Message)
+	} else if place := p.Place(); place > 0 {
+		p.world.t.Fatalf("%s cannot join: the world is full, and it is number %d in the queue", p.name, place)
 	}
-	p.ID, p.client = c.Welcome.ID, c
 }
 
 // Drop cuts the player's connection, and steps once.

@@ -87,6 +87,7 @@ type Settings struct {
 	Grace            time.Duration `default:"60s" min:"0s" max:"24h" help:"How long the session of a lost player waits for its return. 0s ends it at once."`
 
 	MaxConnections      int `group:"Limits (0 is no limit)" default:"10000" min:"0" max:"10000000" help:"WebSocket connections in all."`
+	MaxPlayers          int `default:"0" min:"0" max:"10000000" help:"Players in the world or due back. Others wait in a queue, which may take half of the connections that are left."`
 	MaxConnectionsPerIP int `default:"100" min:"0" max:"10000000" help:"WebSocket connections from one address."`
 	MaxHTTPConnections  int `default:"500" min:"0" max:"10000000" help:"Connections to each listener that are not WebSockets. Past it, an idle or slow one makes room."`
 	LoginRate           int `default:"60" min:"0" max:"1000000" help:"Logins, attaches and failed resumes a minute from one address."`
@@ -109,6 +110,8 @@ func (s *Settings) Check() error {
 	switch {
 	case (s.TLSCert == "") != (s.TLSKey == ""):
 		return errors.New("--tls-cert and --tls-key go together: give both or neither")
+	case s.MaxPlayers > 0 && s.maxQueue() == 0:
+		return errors.New("--max-players leaves no connection for a queue: raise --max-connections")
 	case s.HeartbeatTimeout < 3*time.Second/time.Duration(s.TickRate):
 		return errors.New("--heartbeat-timeout is less than three ticks at this --tick-rate, too short for a ping and its answer")
 	case s.LoginTimeout < 4*time.Second/time.Duration(s.TickRate):
@@ -126,6 +129,8 @@ func (s *Settings) Core() port.Settings {
 	return port.Settings{
 		TickRate:          s.TickRate,
 		RejectDuplicates:  s.DuplicateLogin == "reject",
+		MaxPlayers:        s.MaxPlayers,
+		MaxQueue:          s.maxQueue(),
 		LoginTimeout:      s.LoginTimeout,
 		HeartbeatTimeout:  s.HeartbeatTimeout,
 		StaleAfter:        s.StaleAfter,
@@ -147,6 +152,17 @@ func (s *Settings) Core() port.Settings {
 		ResumeRate:        s.ResumeRate,
 		MessageRate:       s.MessageRate,
 	}
+}
+
+// maxQueue leaves connections over for players who reconnect, which a longer queue would lock out.
+func (s *Settings) maxQueue() int {
+	switch {
+	case s.MaxPlayers == 0:
+		return 0
+	case s.MaxConnections == 0:
+		return 100_000
+	}
+	return max(0, s.MaxConnections-s.MaxPlayers) / 2
 }
 
 // NewLogger returns a logger for the values of --log-format and --log-level.

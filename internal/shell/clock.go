@@ -76,6 +76,7 @@ func (w *World) tick(skipped uint64) bool {
 	w.stopwatch.lap("send")
 	if w.snapshotLock.TryLock() { // before the frames, so that no client knows more than the status does
 		w.core.Sessions.Snapshot(&w.snapshot)
+		w.core.Admission.Describe(&w.snapshot)
 		w.snapshotLock.Unlock()
 	}
 	w.config.Hub.Deliver(out.Frames)

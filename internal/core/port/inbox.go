@@ -108,7 +108,8 @@ type Request struct {
 	Post      *Post      `json:",omitempty"` // answered once it is durable
 	Amendment *Amendment `json:",omitempty"` // likewise; fails as Rejected if the letter is gone, or as Held for now
 
-	Restart *protocol.Restart `json:",omitempty"` // to announce; answered once its entry in the audit trail is durable
+	Restart     *protocol.Restart `json:",omitempty"` // to announce; answered once its entry in the audit trail is durable
+	Maintenance *Maintenance      `json:",omitempty"` // answered once it is in force and durable
 
 	Entry Entry `json:",omitzero"` // for the audit trail, if it has an Action; written with the change
 }

@@ -21,6 +21,7 @@ type Settings struct {
 	TickRate          int
 	RejectDuplicates  bool
 	MaxPlayers        int `json:",omitempty"` // 0 is no limit
+	MaxQueue          int `json:",omitempty"` // how many may wait for a seat
 	LoginTimeout      time.Duration
 	HeartbeatTimeout  time.Duration
 	StaleAfter        time.Duration

@@ -7,12 +7,14 @@ import (
 
 // Snapshot is what the core tells operators after a tick. It shares no changing memory with the core.
 type Snapshot struct {
-	Tick     uint64
-	Now      int64 // Unix milliseconds
-	Spaces   bool  // the game has spaces, so that a position's Z names one
-	Restart  Restart
-	Sessions [ecs.Removed]int // how many are in each state, indexed by the state
-	Players  []PlayerSnapshot // everyone who has a session or an attached connection
+	Tick        uint64
+	Now         int64 // Unix milliseconds
+	Spaces      bool  // the game has spaces, so that a position's Z names one
+	Restart     Restart
+	Seats       Seats
+	Maintenance Maintenance
+	Sessions    [ecs.Removed]int // how many are in each state, indexed by the state
+	Players     []PlayerSnapshot // everyone who has a session or an attached connection
 }
 
 // Restart is one that an operator has announced. The zero value is none.

@@ -23,6 +23,7 @@ type Conn struct {
 	attachment *attachment
 	login      *Login  // until it is welcomed or refused
 	change     *change // until its authentication result
+	loginFrom  uint64  // the tick from which the login deadline counts
 	guesses    int     // wrong passwords and tokens
 
 	backlog port.Backlog
@@ -33,7 +34,7 @@ type Conn struct {
 
 // Accept makes a new socket a session.
 func (t *Table) Accept(id port.ConnID, addr string) *Conn {
-	c, p := &Conn{table: t, id: id, addr: addr}, t.port
+	c, p := &Conn{table: t, id: id, addr: addr, loginFrom: t.port.Tick}, t.port
 	t.conns[id] = c
 	c.join(t.newSession(), ecs.Activity{OpenedTick: p.Tick, HeardTick: p.Tick, OpenedAt: p.Now, HeardAt: p.Now, MessageAt: p.Now})
 	p.Log.Info("connect", "conn", id, "addr", addr)

@@ -69,6 +69,7 @@ func (t *Table) Kick(player ecs.Entity, generation int64, bye protocol.Bye) {
 	if s := t.players[player]; s != nil && s.generation < generation && !s.repair {
 		s.end(Kicked, bye)
 	}
+	t.Seats.kick(player, generation, bye)
 	for _, c := range slices.Clone(t.attached[player]) {
 		if c.attachment.generation < generation {
 			c.Dismiss(bye)

@@ -16,6 +16,7 @@ type Login struct {
 	check     port.Check
 	result    *port.AuthResult
 	askedTick uint64 // in which its credentials went to the shell
+	queued    bool   // it waits for a seat
 	resumed   bool   // it was bound to a session that had been in the world
 }
 
@@ -39,6 +40,13 @@ func (c *Conn) Login() *Login { return c.login }
 
 // LoggingIn reports whether the connection has a [Login].
 func (c *Conn) LoggingIn() bool { return c.login != nil }
+
+// LoginIsLate reports whether the connection has missed the login deadline, which starts again after a wait for a seat.
+func (c *Conn) LoginIsLate() bool {
+	p, state := c.table.port, c.session.State()
+	return (state == ecs.Authenticating || state == ecs.Loading) && (c.login == nil || !c.login.queued) &&
+		p.Tick-c.loginFrom >= p.Settings.Ticks(p.Settings.LoginTimeout)
+}
 
 // Enqueue puts the login on the list that [Table.TakeLogins] returns next.
 func (l *Login) Enqueue() { l.conn.table.logins = append(l.conn.table.logins, l) }
@@ -129,14 +137,17 @@ func (t *Table) TakeArrivals() []*Conn {
 	return arriving
 }
 
-// AbortLoad ends a session that was Loading, and lets its connection try again under its first deadline.
-func (s *Session) AbortLoad(refusal protocol.Error) {
+// AbortLoad ends a session that has not been welcomed, and lets its connection try again under the same deadline.
+func (s *Session) AbortLoad(refusal protocol.Error) { s.giveUpLogin().Refuse(refusal) }
+
+// giveUpLogin ends a session that has not been welcomed, and moves its connection to a new one in Authenticating.
+func (s *Session) giveUpLogin() *Login {
 	c := s.conn
 	activity := c.Activity()
 	s.conn = nil
 	c.join(s.table.newSession(), activity)
 	s.End(Disconnected, "", "")
-	c.login.Refuse(refusal)
+	return c.login
 }
 
 // Welcome ends the login of a connection whose player is in the world.

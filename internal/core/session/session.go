@@ -23,12 +23,15 @@ var transitions = map[ecs.SessionState][]ecs.SessionState{
 
 // Session is what a session entity carries beside the components of package ecs.
 type Session struct {
+	JoinReason JoinReason // of its last entry into the world
+
 	table   *Table
 	slot    entity.Slot
 	conn    *Conn  // nil while it has none
 	since   uint64 // the tick of its last transition
 	loadID  uint64
 	played  bool // it has been in the world
+	seated  bool // it counts toward the limit on players
 	repair  bool // it exists to write an operator's save
 	removed bool
 
@@ -129,7 +132,9 @@ func (s *Session) transition(to ecs.SessionState, why string) {
 	case ecs.Removed:
 		delete(t.players, who.Player)
 		t.entities.Destroy(s.slot)
-		s.removed = true
+		if s.removed = true; s.seated {
+			t.Seats.taken, s.seated = t.Seats.taken-1, false
+		}
 	}
 }
 
@@ -166,9 +171,19 @@ func (s *Session) Play() bool {
 	return true
 }
 
+// JoinReason is why a player enters the world.
+type JoinReason string
+
+// The reasons for entering.
+const (
+	LoggedIn    JoinReason = "login"
+	Reconnected JoinReason = "reconnected"
+	Arrived     JoinReason = "arrived" // from another world
+)
+
 // Enter puts the session's player in the world.
-func (s *Session) Enter() {
-	s.played = true
+func (s *Session) Enter(why JoinReason) {
+	s.played, s.JoinReason = true, why
 	s.notePresenceChange()
 	s.table.indexName(s)
 	s.table.space.Enter(s.slot, true)

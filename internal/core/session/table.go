@@ -22,6 +22,8 @@ const (
 
 // Table holds the connections and sessions of one world.
 type Table struct {
+	Seats Seats
+
 	port     *port.Port
 	entities *entity.Table
 	space    *space.Map
@@ -64,7 +66,7 @@ type Table struct {
 
 // NewTable returns a table with no connection.
 func NewTable(p *port.Port, entities *entity.Table, m *space.Map) *Table {
-	return &Table{
+	t := &Table{
 		port: p, entities: entities, space: m,
 		states:     entity.NewBuiltin[ecs.SessionState](entities),
 		activities: entity.NewBuiltin[ecs.Activity](entities),
@@ -78,6 +80,8 @@ func NewTable(p *port.Port, entities *entity.Table, m *space.Map) *Table {
 		guestRate:  newRateLimiter[netip.Prefix](p, p.Settings.GuestRate, time.Hour),
 		resumeRate: newRateLimiter[ecs.Entity](p, p.Settings.ResumeRate, time.Minute),
 	}
+	t.Seats = Seats{table: t, reserved: map[ecs.Entity]uint64{}, places: map[ecs.Entity]*place{}}
+	return t
 }
 
 // All lists the sessions, oldest first. One that was removed stays on the list until the end of that tick.
@@ -143,5 +147,6 @@ func (t *Table) Census(counts map[string]int) {
 	counts["attached"], counts["loads"] = len(t.attached)+len(t.controllers), len(t.loading)
 	counts["revocations"], counts["login rate limits"] = len(t.revocations), len(t.loginRate.idleAt)+len(t.resumeRate.idleAt)
 	counts["bans"], counts["guest rate limits"] = len(t.bans), len(t.guestRate.idleAt)
+	counts["seats"], counts["places"] = t.Seats.Count().Taken, len(t.Seats.queue)+len(t.Seats.places)
 	counts["queued"] = len(t.logins) + len(t.arriving) + len(t.inputs) + len(t.lost) + len(t.leaving) + len(t.ending)
 }

@@ -44,8 +44,8 @@ func (w *World) Despawn(s entity.Slot) {
 	w.Entities.Destroy(s)
 }
 
-// Embody gives a session that is Loading what its save describes. Its player is not yet in the world.
-func (w *World) Embody(s *session.Session, save *persist.Save) {
+// embody gives a session that is Loading what its save describes. Its player is not yet in the world.
+func (w *World) embody(s *session.Session, save *persist.Save) {
 	w.Saves.RestorePlayer(s, save, w.startPosition, func(name string) (time.Duration, bool) {
 		if command := w.Rules.Commands[name]; command != nil {
 			return command.Cooldown, true
@@ -54,50 +54,35 @@ func (w *World) Embody(s *session.Session, save *persist.Save) {
 	})
 }
 
-// Enter makes a session Playing, puts its player in the world if it is not there, and welcomes its connection.
-// The save is the one that it has just been given, or nil.
-func (w *World) Enter(s *session.Session, loaded *persist.Save) {
-	c, player, created := s.Conn(), s.Identity().Player, loaded != nil && loaded.New()
+// Resume welcomes a connection that was bound to a loaded session, and puts its player back in the world if it had left.
+func (w *World) Resume(s *session.Session) {
+	if w.play(s); !s.InWorld() {
+		s.Enter(session.Reconnected)
+		w.rescue(s.Slot())
+		w.join(s)
+	}
+	s.Conn().Welcome(false)
+}
+
+// play makes a session Playing.
+func (w *World) play(s *session.Session) {
 	if s.Play() {
-		for _, attached := range w.Sessions.AttachedTo(player) {
+		for _, attached := range w.Sessions.AttachedTo(s.Identity().Player) {
 			w.Views.StartOver(attached)
 		}
 	}
-	if !s.InWorld() {
-		s.Enter()
-		w.rescue(s.Slot())
-		if created && !w.create(s, loaded) {
-			return
-		} else if !created && loaded != nil {
-			w.Saves.Ledger.Book(player, loaded)
-		}
-		for _, hook := range w.Rules.OnJoin {
-			w.Transact(Call{Label: &joinLabel, Subject: player}, func(t *Tick) error {
-				hook(t, player)
-				return nil
-			})
-		}
-		w.Mail.openBox(port.Address{Player: player})
-	}
-	c.Welcome(created)
 }
 
-// create runs all the OnCreate hooks as one transaction. They never run again, so if it fails the login is refused and nothing is saved.
-func (w *World) create(s *session.Session, loaded *persist.Save) (ok bool) {
+// join runs the hooks of a player who has entered, and asks for its letters.
+func (w *World) join(s *session.Session) {
 	player := s.Identity().Player
-	err := w.Transact(Call{Label: &createLabel, Subject: player}, func(t *Tick) error {
-		w.Entities.Tx.AfterCommit(func() { w.Saves.Ledger.Book(player, loaded) })
-		for _, hook := range w.Rules.OnCreate {
+	for _, hook := range w.Rules.OnJoin {
+		w.Transact(Call{Label: &joinLabel, Subject: player}, func(t *Tick) error {
 			hook(t, player)
-		}
-		return nil
-	})
-	if err != nil {
-		s.TakeBackEntry()
-		w.Saves.Discard(s.Slot())
-		w.RefuseLoad(s, "the game failed to create this player; the server's log says why")
+			return nil
+		})
 	}
-	return err == nil
+	w.Mail.openBox(port.Address{Player: player})
 }
 
 // Leave runs a player's last hooks, takes it out of the world, and asks for a checkpoint.

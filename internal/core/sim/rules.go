@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/tickworld/tickworld/ecs"
+	"github.com/tickworld/tickworld/internal/core/port"
 	"github.com/tickworld/tickworld/internal/core/schema"
 	"github.com/tickworld/tickworld/internal/core/session"
 	"github.com/tickworld/tickworld/net/protocol"
@@ -28,6 +29,7 @@ type Rules struct {
 	Jobs             map[string]*Job
 	Systems          []System
 	Steps, OnStart   []StartHook
+	Admit            []func(*Tick, ecs.Entity) error
 	OnCreate, OnJoin []func(*Tick, ecs.Entity)
 	OnLeave          []func(*Tick, ecs.Entity, session.Reason)
 	OnDelete         []func(*Tick, ecs.Entity)
@@ -51,7 +53,7 @@ type StartHook struct {
 }
 
 // The labels of the other hooks.
-var createLabel, joinLabel, leaveLabel, deleteLabel = "hook/create", "hook/join", "hook/leave", "hook/delete"
+var admitLabel, createLabel, joinLabel, leaveLabel, deleteLabel = "hook/admit", "hook/create", "hook/join", "hook/leave", "hook/delete"
 
 // Command is something that a player or an operator can ask for.
 type Command struct {
@@ -78,6 +80,8 @@ func Build(install func(*Registry), settings func(into any) error) (*Registry, e
 	}}
 	schema.AddComponent[stepsDone](types, schema.Declaration{Name: EnginePrefix + "steps", Resource: true, Saved: true})
 	schema.AddComponent[tickRates](types, schema.Declaration{Name: EnginePrefix + "tick-rates", Resource: true, Saved: true})
+	schema.AddComponent[port.Maintenance](types, schema.Declaration{Name: EnginePrefix + "maintenance", Resource: true, Saved: true})
+	schema.AddComponent[seatOrder](types, schema.Declaration{Name: EnginePrefix + "seats", Resource: true, Saved: true})
 	install(r)
 	if !r.rules.readSettings {
 		r.rules.ReadSettings(&struct{}{})

@@ -68,6 +68,7 @@ type World struct {
 	Clock         Clock
 	Goods         Goods
 	Absences      Absences
+	Admission     Admission
 
 	stopping bool
 	call     Call         // that is running
@@ -125,6 +126,8 @@ func New(game *Registry, start port.Start, options Options) (*World, error) {
 	if err := w.checkStoredPlaces(); err != nil {
 		return nil, err
 	}
+	w.Admission.world = w
+	w.Admission.restore()
 	w.Mail.openBox(port.Address{World: w.Name})
 	if err := w.runStartHooks(); err != nil {
 		return nil, err

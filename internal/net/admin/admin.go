@@ -66,6 +66,8 @@ func Handler(c Config) http.Handler {
 	private.Handle("POST /commands/{name}", c.route(http.StatusOK, c.command))
 	private.Handle("POST /restart", c.route(http.StatusOK, c.announceRestart))
 	private.Handle("DELETE /restart", c.route(http.StatusOK, c.cancelRestart))
+	private.Handle("PUT /maintenance", c.route(http.StatusOK, c.beginMaintenance))
+	private.Handle("DELETE /maintenance", c.route(http.StatusOK, c.endMaintenance))
 	c.addAccountRoutes(private)
 	c.addLetterRoutes(private)
 	c.addHistoryRoutes(private)

@@ -144,6 +144,15 @@ func (m *Metrics) handler(world World, traffic func() (received, sent uint64)) h
 		gauge("world_sessions", "Sessions in each state.", prometheus.Labels{"state": state.String()},
 			func() float64 { return float64(world.Snapshot().Sessions[state]) })
 	}
+	gauge("world_seats", "The limit on players, or 0.", nil, func() float64 { return float64(world.Snapshot().Seats.Max) })
+	gauge("world_seats_taken", "Seats that count toward that limit.", nil, func() float64 { return float64(world.Snapshot().Seats.Taken) })
+	gauge("world_queue_length", "Players who wait for a seat.", nil, func() float64 { return float64(world.Snapshot().Seats.Waiting) })
+	gauge("world_maintenance", "1 while the world is closed for maintenance.", nil, func() float64 {
+		if world.Snapshot().Maintenance.Closed() {
+			return 1
+		}
+		return 0
+	})
 	gauge("world_checkpoint_age_seconds", "Time since the last checkpoint was written.", nil,
 		func() float64 { return world.CheckpointAge().Seconds() })
 	gauge("world_healthy", "1 if /healthz passes.", nil, passes(world.Healthy))

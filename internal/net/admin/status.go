@@ -24,10 +24,12 @@ func (c *Config) status(w http.ResponseWriter, _ *http.Request) {
 		status = "stalled"
 	}
 	reply(w, http.StatusOK, struct {
-		Status  string                           `json:"status"`
-		Tick    uint64                           `json:"tick"`
-		Players map[string]protocol.PlayerStatus `json:"players"`
-	}{status, snapshot.Tick, players})
+		Status      string                           `json:"status"`
+		Tick        uint64                           `json:"tick"`
+		Players     map[string]protocol.PlayerStatus `json:"players"`
+		Seats       port.Seats                       `json:"seats,omitzero"`
+		Maintenance port.Maintenance                 `json:"maintenance,omitzero"`
+	}{status, snapshot.Tick, players, snapshot.Seats, snapshot.Maintenance})
 }
 
 func (c *Config) playerStatus(w http.ResponseWriter, r *http.Request) {
