@@ -45,3 +45,11 @@ func TestTheSameInboxesGiveTheSameOutboxes(t *testing.T) {
 		equal(t, second[tick], first[tick])
 	}
 }
+
+func TestTheTickRateIsInTheFirstCheckpointThatCouldHoldATickNumber(t *testing.T) {
+	w := newWorld(t)
+	w.game().Number()
+	w.World.Saves.Want()
+	w.Step()
+	equal(t, string(w.Store.Worlds[""].Resources["engine.tick-rates"]), `{"version":1,"data":[{"from":0,"rate":20}]}`)
+}

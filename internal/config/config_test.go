@@ -37,7 +37,7 @@ func TestDefaultsAreTheCores(t *testing.T) {
 func TestEverySettingOfTheCoreCanBeChanged(t *testing.T) {
 	s := declared(t, strings.Fields(`--tick-rate=30 --duplicate-login=REJECT --login-timeout=2s --heartbeat-timeout=3s
 		--stale-after=4s --grace=0s --save-every=5s --view-radius=6 --max-visible=7 --max-visible-players=5 --spawn=-8,9,10 --spawn-spread=11 --history-every=1m
-		--speed=12 --flying=true --max-rewind=15ms --cooldown-wait=16ms --save-gap=1s --resume-rate=15 --guest-rate=17 --login-rate=13 --message-rate=14`)...)
+		--speed=12 --flying=true --max-rewind=15ms --cooldown-wait=16ms --save-gap=1s --resume-rate=15 --guest-rate=17 --login-rate=13 --message-rate=14 --max-players=18`)...)
 	changed, defaults := reflect.ValueOf(s.Core()), reflect.ValueOf(port.DefaultSettings())
 	for field, value := range changed.Fields() {
 		if value.Equal(defaults.FieldByIndex(field.Index)) {

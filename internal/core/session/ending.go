@@ -40,6 +40,7 @@ func (s *Session) end(reason Reason, bye protocol.Bye) {
 		s.notePresenceChange()
 	}
 	if reason == Kicked {
+		delete(s.table.Seats.reserved, s.Identity().Player)
 		s.voidToken(cmp.Or(bye.Message, "this player was removed from the world"))
 	} else if reason == LoggedOut {
 		s.voidToken("")

@@ -39,7 +39,7 @@ func (a *Admission) restore() {
 func (a *Admission) StoreSeats() {
 	if order := a.world.Sessions.Seats.Order(); !slices.Equal(order, a.stored) {
 		a.stored = order
-		entity.Resource[seatOrder](a.world.Entities).Set(entity.World, order)
+		setResource(a.world, a.stored)
 	}
 }
 
@@ -54,7 +54,7 @@ func (a *Admission) Describe(into *port.Snapshot) {
 func (a *Admission) SetMaintenance(m port.Maintenance) {
 	w := a.world
 	a.maintenance = m
-	entity.Resource[port.Maintenance](w.Entities).Set(entity.World, m)
+	setResource(w, m)
 	w.Log.Info("maintenance", "closed", m.Closed(), "role", m.Role, "drain", m.Drain)
 	if m.Closed() {
 		w.Sessions.Seats.Clear(protocol.Bye{Code: protocol.ByeMaintenance, Message: m.Message}, m.Allows)

@@ -86,7 +86,7 @@ func (c *Clock) storeRate() {
 	w := c.world
 	if c.read && !c.stored {
 		c.stored = true
-		entity.Resource[tickRates](w.Entities).Set(entity.World, tickRates{{Rate: uint64(w.Settings.TickRate)}})
+		setResource(w, tickRates{{Rate: uint64(w.Settings.TickRate)}})
 	}
 }
 

@@ -49,6 +49,13 @@ func (w *World) setUp(label *string, run func(*Tick)) error {
 	return err
 }
 
+var engineLabel = "engine"
+
+// setResource writes one of the engine's own resources outside any transaction, and commits that so that this tick encodes it.
+func setResource[T any](w *World, value T) {
+	w.setUp(&engineLabel, func(*Tick) { entity.Resource[T](w.Entities).Set(entity.World, value) })
+}
+
 // prepare runs game code and validates what it wrote. An error's methods and an index's key function
 // are game code too, so they are called here, where a panic is caught.
 func (w *World) prepare(call Call, run func(*Tick) error) (err error) {
