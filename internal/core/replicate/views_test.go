@@ -28,7 +28,7 @@ func watching(t *testing.T) (*Views, *session.Conn) {
 	c.Login().Begin()
 	m.Load(c.Session().Slot(), ecs.Position{})
 	c.Session().Play()
-	c.Session().Enter()
+	c.Session().Enter(session.LoggedIn)
 	c.Welcome(true)
 	if first := vs.tick(t); !first.Reset || len(first.Spawn) != 1 {
 		t.Fatalf("the first update is %+v", first)
