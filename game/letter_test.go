@@ -225,7 +225,7 @@ func TestMistakesInRegisteringLetters(t *testing.T) {
 			game.Letter(g, "pointer", func(*game.Tick, ecs.Entity, *noise) error { return nil })
 			game.Letter(g, "moved", func(*game.Tick, ecs.Entity, clock) error { return nil }, game.Migrate(func(none) noise { return noise{} }))
 		})
-	}), "registered twice", "is already the letter", "only options are Migrate, Formerly and Holds", "plain value", "migration 1 makes")
+	}), "registered twice", "is already the letter", "only options are Migrate, Formerly, Holds and Returned", "plain value", "migration 1 makes")
 }
 
 func TestALetterReachesAnotherWorldWithinTwoCheckpoints(t *testing.T) {

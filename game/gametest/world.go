@@ -2,7 +2,8 @@
 //
 // Time passes only when a test steps it. A test fails by itself if the game panics, does not balance its goods,
 // holds a value that cannot be encoded, or writes through a [game.Frozen] value, an unexported pointer or an interface.
-// Its log warns of a copy that was changed and never given to [game.Set]. [Explore] looks for such failures by playing at random.
+// Its log warns of a copy that was changed and never given to [game.Set], and at the end of a letter that waits for an unknown world.
+// [Explore] looks for such failures by playing at random.
 package gametest
 
 import (

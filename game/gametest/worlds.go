@@ -10,6 +10,7 @@ import (
 type realm struct {
 	worlds       []*World
 	foreignSaves bool // the store may hold saves that another version of the game wrote
+	hasStrays    bool // a letter has been posted to an unknown world
 }
 
 // Beside starts another world of the same game on the same store, as several servers share PostgreSQL.
@@ -50,6 +51,7 @@ func (w *World) tick() {
 	w.server.Listen()
 	w.server.Step()
 	w.checkLoadedGoods()
+	w.noteStrayLetters()
 	w.checkInvariants()
 	if !w.mustCheck && w.server.World.Entities.Misuse.HasShared() {
 		w.mustCheck = true

@@ -44,6 +44,7 @@ type Server struct {
 	Loads      []port.Load
 	Checkpoint *port.Checkpoint
 	Fetch      *port.Fetch
+	Sweep      *port.Sweep
 	Jobs       []port.Job
 	Queries    []port.Query
 	RankStored bool
@@ -96,7 +97,7 @@ func (s *Server) Tick() {
 	if s.Out.Checkpoint != nil {
 		s.Checkpoint = s.Out.Checkpoint
 	}
-	s.Fetch = cmp.Or(s.Out.Fetch, s.Fetch)
+	s.Fetch, s.Sweep = cmp.Or(s.Out.Fetch, s.Fetch), cmp.Or(s.Out.Sweep, s.Sweep)
 	for _, answer := range s.Out.Answers {
 		s.Answers[answer.ID] = answer
 	}
@@ -136,6 +137,9 @@ func (s *Server) Step() {
 	}
 	if s.Fetch != nil && !s.HoldLoads {
 		s.Inbox.Fetched, s.Fetch = new(s.Store.Fetch(s.Fetch)), nil
+	}
+	if s.Sweep != nil && !s.HoldLoads {
+		s.Inbox.Swept, s.Sweep = new(s.Writer.Sweep(s.Sweep)), nil
 	}
 	if s.WantIDs {
 		s.Inbox.IDs, s.WantIDs = s.Store.ReserveIDs(), false

@@ -17,6 +17,7 @@ type Store interface {
 	Commit(context.Context, *port.Checkpoint) error
 	Load(context.Context, port.Load) (port.Loaded, error)
 	Fetch(context.Context, *port.Fetch) (port.Fetched, error)
+	Sweep(context.Context, *port.Sweep) (port.Swept, error)
 	ReserveIDs(context.Context) (port.IDBlock, error)
 	Listen(context.Context, func([]port.Notice))
 	Publish([]port.Publication)
@@ -96,6 +97,8 @@ func (w *World) callStore(ctx context.Context, work machine.Work) (err error) {
 		work.Loaded, err = w.config.Store.Load(ctx, work.Load)
 	case *machine.Fetch:
 		work.Fetched, err = w.config.Store.Fetch(ctx, work.Fetch)
+	case *machine.Sweep:
+		work.Swept, err = w.config.Store.Sweep(ctx, work.Sweep)
 	case *machine.ReserveIDs:
 		work.Block, err = w.config.Store.ReserveIDs(ctx)
 	case *machine.Query:

@@ -14,10 +14,13 @@ import (
 
 // These are the movements that no world can know of, and that every store therefore books itself.
 
-// BookAmendment moves a letter's goods to another addressee, or with nil out of the game.
-func BookAmendment(letter port.Letter, to *port.Address, now int64) []port.Movement {
+// bookAmendment moves a letter's goods to another addressee, or with nil out of the game.
+func bookAmendment(letter port.Letter, to *port.Address, now int64) []port.Movement {
 	if to == nil {
 		return moveAll(letter.Goods, port.Movement{At: now, From: letter.To.Holder(), Reason: port.ReasonOperator})
+	}
+	if *to == letter.To {
+		return nil
 	}
 	return moveAll(letter.Goods, port.Movement{At: now, From: letter.To.Holder(), To: to.Holder()})
 }

@@ -218,11 +218,11 @@ func TestALetterNeverReachesALaterAccount(t *testing.T) {
 		equal(t, "what is delivered", []string{bodies(w.waiting(first)), bodies(w.waiting(second))}, []string{"welcome", ""})
 		for i, to := range []port.Address{first, second} {
 			stray := w.lookUp(port.LetterID(i + 1))
-			equal(t, "what an operator sees", []any{stray.To, stray.SetAside}, []any{to, store.NoAccount})
+			equal(t, "what an operator sees", []any{stray.To, stray.SetAside}, []any{to, port.NoAccount})
 		}
 
 		readdressed := w.lookUp(2)
-		readdressed.Posted = posted
+		readdressed.Posted, readdressed.SetAside = posted, ""
 		w.commit(port.Checkpoint{Acks: []port.LetterID{2}, Letters: []port.Letter{readdressed}})
 		equal(t, "once it is re-addressed", bodies(w.waiting(second)), string(overtaken.Body))
 	})

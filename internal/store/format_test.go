@@ -31,7 +31,9 @@ func TestAnUpgradeSetsStrayLettersAsideAndKeepsHeldNames(t *testing.T) {
 			INSERT INTO letters (id, addressee, world_name, type, version, posted, due, body) SELECT 77, 6, world_name, type, version, posted, due, body FROM letters;
 			INSERT INTO held_names VALUES ('robert', 0, 0, 4, 1152921504606846976), ('former', 0, 0, 4, 1)`)
 		w := d.begin("main", longLease)
-		equal(t, "the stray letter", w.lookUp(77).SetAside, store.NoAccount)
+		equal(t, "the stray letter", w.lookUp(77).SetAside, port.NoAccount)
+		w.sweep()
+		equal(t, "its sender, which was not stored", w.lookUp(77).Sender, port.Address{})
 		equal(t, "the newcomer's letters", len(w.waiting(port.Address{Player: 2})), 1)
 		_, err := w.Accounts.Create(ctx, account.New{Name: "R0bert"})
 		is(t, err, account.ErrNameHeld)

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tickworld/tickworld/internal/core/letters"
 	"github.com/tickworld/tickworld/internal/core/port"
 )
 
@@ -17,7 +18,7 @@ import (
 type Letters interface {
 	// List returns some letters that have an id above after: those of one addressee, or with nil of all.
 	List(ctx context.Context, to *port.Address, after port.LetterID, most int) ([]port.Letter, error)
-	// Backlog returns how many letters wait in the whole store, and how long ago the first of them was posted.
+	// Backlog returns how many letters wait in the whole store, and the longest that any of them has been due.
 	Backlog(context.Context) (letters int64, oldest time.Duration, err error)
 	// CheckRoom fails with [ErrFull] if an addressee should take no more letters of a type from outside.
 	CheckRoom(ctx context.Context, to port.Address, letterType string) error
@@ -32,13 +33,6 @@ type Letters interface {
 // MostDueLetters is how many due letters of one type from outside the game an addressee may have.
 // No others count, so that nobody can block a purchase by filling the buyer's mailbox.
 const MostDueLetters = 10_000
-
-// Why a letter is set aside. Re-addressing it, even to the same addressee, puts it back in the mail.
-const (
-	NoAccount  = "no account" // its player had none when it was posted, or none by the time that it was stored
-	Repeat     = "repeat"     // a restored save has had a letter with its key already
-	ByOperator = "operator"
-)
 
 var (
 	// ErrNoLetter means that a letter has been handled, deleted or re-addressed, or never was.
@@ -72,8 +66,8 @@ type Key struct {
 	Hash      string
 }
 
-// DropRepeats returns the letters whose keys are all new, and books the goods of the rest out. The function take stores
-// those keys that are new or have expired by now, to last for [port.KeyLife], and returns them.
+// DropRepeats returns the letters whose keys are all new, and books the goods of the rest out. It keeps a repeat that is Paid,
+// and sets it aside. The function take stores those keys that are new or have expired by now, to last for [port.KeyLife], and returns them.
 func DropRepeats(letters []port.Letter, take func(keys []Key, now int64) []Key) (kept []port.Letter, dropped []port.Movement) {
 	var keys []Key
 	var now int64
@@ -97,13 +91,47 @@ func DropRepeats(letters []port.Letter, take func(keys []Key, now int64) []Key) 
 			key := Key{Addressee(letter.To), hash}
 			first, unused[key] = first && unused[key], false
 		}
-		if first {
+		switch {
+		case first:
 			kept = append(kept, letter)
-		} else {
+		case letter.Paid:
+			letter.Keys, letter.SetAside = nil, port.Repeat
+			kept = append(kept, letter)
+		default:
 			dropped = append(dropped, bookRepeat(letter)...)
 		}
 	}
 	return kept, dropped
+}
+
+// Readdress returns what to store in place of a letter that goes to another addressee, or with nil is deleted, and what to book.
+func Readdress(letter port.Letter, to *port.Address, now int64) (moved []port.Letter, booked []port.Movement) {
+	if to != nil {
+		moved = append(moved, letters.Readdressed(letter, *to, now))
+	}
+	return moved, bookAmendment(letter, to, now)
+}
+
+// Return picks the letters that cannot be delivered as of a sweep's time. It returns their ids, what to store in their place, and what to book.
+func Return(found []port.Letter, asOf, now int64) (ids []port.LetterID, returned []port.Letter, booked []port.Movement) {
+	for _, letter := range found {
+		if why := letters.Undeliverable(&letter, asOf); why != "" {
+			ids, returned = append(ids, letter.ID), append(returned, letters.Returned(letter, why, now))
+			booked = append(booked, bookAmendment(letter, &letter.Sender, now)...)
+		}
+	}
+	return ids, returned, booked
+}
+
+// Replaced returns the ids of the letters that some posted ones replace. No restore may forget
+// their keys, since what they hold has gone on to another addressee and is not in the save of the first.
+func Replaced(posted []port.Letter) (ids []port.LetterID) {
+	for _, letter := range posted {
+		if letter.ID != 0 {
+			ids = append(ids, letter.ID)
+		}
+	}
+	return ids
 }
 
 // PlayerKey is a key that names its letter. Restoring the player's save can forget it, once that letter is handled.

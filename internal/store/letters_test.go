@@ -18,12 +18,16 @@ func TestAWorldsLettersAndKeysFollowItThroughABackupARenameAndACopy(t *testing.T
 	original, restored := sqlite(t), database{TB: t, dir: t.TempDir()}
 	w := original.begin("main", longLease)
 	toAlice := port.Address{Player: w.create("Alice")}
-	w.post(letter(toMain, 1, "key"), letter(toAlice, 2))
+	fromMain := returnable(toAlice, 2, 1000)
+	fromMain.Sender = toMain
+	w.post(letter(toMain, 1, "key"), fromMain)
 	ok(t, datatools.Backup(ctx, original.dir, filepath.Join(restored.dir, "world.db")))
 	check := func(d database, name string) {
 		w, to := d.begin(name, longLease), port.Address{World: name}
 		w.post(letter(to, "repeat", "key"))
 		equal(t, "the letters of "+name, []string{bodies(w.waiting(to)), bodies(w.waiting(toAlice))}, []string{"1", "2"})
+		kept := w.waiting(toAlice)[0]
+		equal(t, "the sender and the expiry", []any{kept.Sender, kept.Expires}, []any{to, fromMain.Expires})
 		w.post(letter(port.Address{World: "nowhere"}, 3))
 		all, err := w.Letters.List(ctx, nil, 0, 10)
 		ok(t, err)
@@ -53,6 +57,20 @@ func TestTheBacklogIsCountedAndBoundsPostsFromOutside(t *testing.T) {
 		count, oldest, err := w.Letters.Backlog(ctx)
 		ok(t, err)
 		equal(t, "the backlog", []any{count, oldest.Round(time.Hour)}, []any{int64(store.MostDueLetters - 1), time.Hour})
+	})
+}
+
+func TestATimerAgesOnlyFromWhenItIsDue(t *testing.T) {
+	onBoth(t, func(t *testing.T, d database) {
+		w, timer := d.begin("main", longLease), letter(toMain, 0)
+		timer.Posted = time.Now().Add(-100 * time.Hour).UnixMilli()
+		for _, dueSince := range []time.Duration{-time.Hour, 2 * time.Hour} {
+			timer.Due = time.Now().Add(-dueSince).UnixMilli()
+			w.post(timer)
+			_, oldest, err := w.Letters.Backlog(ctx)
+			ok(t, err)
+			equal(t, "the oldest", oldest.Round(time.Hour), max(dueSince, 0))
+		}
 	})
 }
 

@@ -177,6 +177,11 @@ func (p *memoryProcess) Fetch(_ context.Context, fetch *port.Fetch) (port.Fetche
 	return p.store.Fetch(fetch), nil
 }
 
+func (p *memoryProcess) Sweep(_ context.Context, sweep *port.Sweep) (port.Swept, error) {
+	defer p.lock()()
+	return p.writer.Sweep(sweep), nil
+}
+
 func (p *memoryProcess) Amend(_ context.Context, id port.LetterID, to *port.Address) (*port.Amendment, error) {
 	defer p.lock()()
 	return p.writer.Amend(id, to)

@@ -113,7 +113,7 @@ func TestALetterThatIsSetAsideWaitsForAnOperator(t *testing.T) {
 		}
 		w = d.begin("main", longLease)
 		equal(t, "what is delivered", bodies(w.waiting(toMain)), "fine")
-		equal(t, "why the other is not", w.lookUp(1).SetAside, store.ByOperator)
+		equal(t, "why the other is not", w.lookUp(1).SetAside, port.ByOperator)
 		trail, err := w.History.Audit(ctx, 0, 0, 10)
 		ok(t, err)
 		equal(t, "the audit trail", []any{len(trail), trail[0].Action, trail[0].Detail}, []any{1, "set-aside-letter", "letter 1"})

@@ -62,6 +62,10 @@ type Saves interface {
 	// addressees asked for, and not the letters that are not due or are for others.
 	Fetch(context.Context, *port.Fetch) (port.Fetched, error)
 
+	// Sweep returns to their senders some letters that cannot be delivered, as [Letters.Amend] would re-address them.
+	// It leaves those whose addressees a live world owns, and names them if that is this world.
+	Sweep(context.Context, *port.Sweep) (port.Swept, error)
+
 	// ReserveIDs returns entity ids that no world has had or will have.
 	ReserveIDs(context.Context) (port.IDBlock, error)
 

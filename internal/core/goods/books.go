@@ -23,7 +23,7 @@ type Books struct {
 
 	lines     []line
 	flows     []flow // once they balance
-	keyed     []line // in letters that a key may drop
+	keyed     []keyedLetter
 	badLetter error
 
 	origins *entity.BySlot[origins]
@@ -69,17 +69,22 @@ func (b *Books) Letter(name string, to port.Address, had, has schema.Tally) {
 	b.badLetter = cmp.Or(b.badLetter, b.note(party{Holder: to.Holder(), stored: true}, name, had, has))
 }
 
-// Keyed notes the goods of a posted letter that will be dropped if its key has been used.
-func (b *Books) Keyed(name string, has schema.Tally) {
-	for _, h := range has {
-		b.keyed = append(b.keyed, line{Good: h.Good, change: h.Count, label: name})
-	}
+// keyedLetter is a posted letter that may prove to be a repeat.
+type keyedLetter struct {
+	*port.Letter
+	has schema.Tally
 }
 
-// checkKeyed lets such letters hold only what the transaction has minted, so that a repeat destroys nothing that anyone had.
-func (b *Books) checkKeyed() error {
+// Keyed notes a posted letter that has a key, for [Books.Balance] to say whether it is Paid.
+func (b *Books) Keyed(letter *port.Letter, has schema.Tally) {
+	b.keyed = append(b.keyed, keyedLetter{letter, has})
+}
+
+// markPaid shares out what the transaction has minted among its keyed letters.
+// One that this does not cover holds what somebody had, which to drop it would destroy.
+func (b *Books) markPaid() {
 	if len(b.keyed) == 0 {
-		return nil
+		return
 	}
 	minted := map[port.Good]ecs.Int128{}
 	for _, l := range b.lines {
@@ -87,12 +92,14 @@ func (b *Books) checkKeyed() error {
 			minted[l.Good] = minted[l.Good].Sub(l.change)
 		}
 	}
-	for _, l := range b.keyed {
-		if minted[l.Good] = minted[l.Good].Sub(l.change); isNegative(minted[l.Good]) {
-			return fmt.Errorf("the letter %q has a Key and holds %s that this transaction did not mint, which a repeat would destroy: post it with no Key, or if it is new, call t.Mint", l.label, describeGood(l.Good))
+	for _, letter := range b.keyed {
+		letter.Paid = slices.ContainsFunc(letter.has, func(h schema.Holding) bool { return isNegative(minted[h.Good].Sub(h.Count)) })
+		if !letter.Paid {
+			for _, h := range letter.has {
+				minted[h.Good] = minted[h.Good].Sub(h.Count)
+			}
 		}
 	}
-	return nil
 }
 
 // note adds a line for each good in which a value differs.
@@ -131,9 +138,10 @@ func (b *Books) partyOf(c *entity.Column, s entity.Slot) party {
 // Balance returns an error unless the books of the running transaction balance. It costs by the values that were
 // written, and calls game code, which may panic. The transaction must have been prepared.
 func (b *Books) Balance() error {
-	if err := cmp.Or(b.badLetter, b.checkKeyed()); err != nil {
-		return err
+	if b.badLetter != nil {
+		return b.badLetter
 	}
+	b.markPaid()
 	tx := &b.entities.Tx
 	for c, s := range tx.Writes() {
 		if c.Holds != nil && !b.entities.Destroyed(s) {

@@ -8,7 +8,7 @@ import (
 	"github.com/tickworld/tickworld/net/protocol"
 )
 
-// amendment is an operator's change to a letter. An acknowledgement of a letter that is not there fences
+// amendment is an operator's change to a letter, or a return that a sweep asks for. An acknowledgement of a letter that is not there fences
 // the world, so the letter is first looked up, and its addressee must be held from before that.
 type amendment struct {
 	port.Amendment
@@ -16,6 +16,8 @@ type amendment struct {
 	entry   port.Entry
 	holder  *session.Session // nil if the world holds the addressee for all of its run
 	asked   bool
+
+	isReturn bool // nobody waits for an answer
 }
 
 var (
@@ -25,7 +27,10 @@ var (
 
 // Amend deletes or re-addresses a letter, and answers once that is durable.
 func (l *Letters) Amend(request uint64, entry port.Entry, change port.Amendment) {
-	a := amendment{Amendment: change, request: request, entry: entry}
+	l.queue(amendment{Amendment: change, request: request, entry: entry})
+}
+
+func (l *Letters) queue(a amendment) {
 	if !a.Sole && a.From.World == "" {
 		if a.holder = l.sessions.Of(a.From.Player); a.holder == nil || !a.holder.HasPlayed() {
 			l.decline(a, notHeld)
@@ -51,15 +56,15 @@ func (l *Letters) amendAll(lookedUp []port.Letter) {
 			l.decline(a, gone)
 		case a.holder != nil && a.holder.SavedBy(l.saves.LastTaken()): // this world no longer owns the player
 			l.decline(a, notHeld)
+		case a.isReturn:
+			if why := Undeliverable(&lookedUp[i], l.port.Now); why != "" {
+				l.Return(&lookedUp[i], why)
+			}
 		default:
-			l.Acknowledge(a.Letter)
-			if letter := lookedUp[i]; a.To != nil {
-				for _, amount := range letter.Goods {
-					l.saves.Ledger.Record(port.Movement{Amount: amount, From: letter.To.Holder(), To: a.To.Holder()})
-				}
-				letter.ID, letter.To, letter.Posted = 0, *a.To, l.port.Now
-				l.Post(letter)
+			if letter := &lookedUp[i]; a.To != nil {
+				l.replace(letter, Readdressed(*letter, *a.To, l.port.Now))
 			} else {
+				l.Acknowledge(a.Letter)
 				l.saves.Ledger.Adjust(letter.To.Holder(), letter.Goods, nil, port.ReasonOperator)
 			}
 			l.saves.Audit(a.entry)
@@ -77,6 +82,8 @@ func (l *Letters) DeclineAmendments(why string) {
 }
 
 func (l *Letters) decline(a amendment, why port.Answer) {
-	why.ID = a.request
-	l.port.Answer(why)
+	if !a.isReturn {
+		why.ID = a.request
+		l.port.Answer(why)
+	}
 }

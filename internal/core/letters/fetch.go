@@ -144,7 +144,7 @@ func (l *Letters) asker(to port.Address) *box {
 	return nil
 }
 
-// Next returns a letter to offer to the game, or nil. Follow it with Acknowledge, Reserve or Refuse.
+// Next returns a letter to offer to the game, or nil. Follow it with Acknowledge, Reserve, Refuse, Return or SetAside.
 func (l *Letters) Next() *port.Letter {
 	for len(l.arrived) > 0 {
 		letter := &l.arrived[0]

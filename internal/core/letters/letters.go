@@ -27,6 +27,7 @@ type Letters struct {
 	taken map[port.LetterID]uint64
 
 	fetcher
+	sweeper
 	amendments []amendment
 }
 

@@ -42,8 +42,8 @@ type Holder struct {
 // IsPlayer reports whether it is a player, or the letters to one.
 func (h Holder) IsPlayer() bool { return h.Entity > 0 && h.Entity < FirstNonPlayerID }
 
-// Holder returns who holds the goods in the letters to an address.
-func (a Address) Holder() Holder { return Holder{InLetter, a.Player} }
+// Holder returns who holds the goods in the letters to an address. A store keeps a negative id as 0.
+func (a Address) Holder() Holder { return Holder{InLetter, max(a.Player, 0)} }
 
 // Movement is an entry of the ledger: stored goods that changed hands, entered the game or left it.
 // Its texts are short, valid UTF-8 and free of NUL.

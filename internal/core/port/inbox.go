@@ -25,6 +25,7 @@ type Inbox struct {
 	Heard        Notifications `json:",omitzero"`
 	IDs          IDBlock       `json:",omitzero"`  // answers Outbox.WantIDs
 	Fetched      *Fetched      `json:",omitempty"` // answers Outbox.Fetch
+	Swept        *Swept        `json:",omitempty"` // answers Outbox.Sweep
 	Durable      uint64        `json:",omitempty"` // the number of a checkpoint that has been committed
 	CommandTimes []CommandTime `json:",omitempty"`
 	Shutdown     bool          `json:",omitempty"`

@@ -11,6 +11,17 @@ const (
 	LargestLetter = 64 << 10            // bytes of JSON
 	KeyLife       = 30 * 24 * time.Hour // for how long a key drops later letters
 	PageLetters   = 64                  // the most that one fetch brings for one addressee
+	SweepLetters  = 256                 // the most that one sweep finds
+)
+
+// Why a letter is set aside or returned. Re-addressing it, even to the same addressee, puts it back in the mail.
+const (
+	NoAccount  = "no account" // its player had none when it was posted, or has been deleted
+	Expired    = "expired"
+	SentBack   = "sent back" // by its handler, whose text follows
+	Repeat     = "repeat"    // its key had been used, and it could not be dropped
+	Restored   = "restored"  // a restored save has had a letter with its key already
+	ByOperator = "operator"
 )
 
 // LetterID numbers a stored letter. It is never reused, and rises in the order that one world posts.
@@ -24,7 +35,7 @@ type Address struct {
 
 // Letter is a value on its way to a player or a world.
 type Letter struct {
-	ID      LetterID `json:",omitempty"` // the store gives it
+	ID      LetterID `json:",omitempty"` // the store gives it; in a checkpoint, that of the letter which this one replaces, if any
 	To      Address
 	Type    string
 	Version int
@@ -32,14 +43,19 @@ type Letter struct {
 	Body    []byte         // JSON
 	Posted  int64          // Unix milliseconds
 	Due     int64          `json:",omitempty"` // likewise; 0 is at once
+	Expires int64          `json:",omitempty"` // likewise; 0 is never
 	Goods   []Amount       `json:",omitempty"` // that the ledger has booked to it
 
-	Outside  bool   `json:",omitempty"` // it was not the game that posted it
-	SetAside string `json:",omitempty"` // why it waits for an operator and is never fetched; the store decides
+	Sender   Address `json:",omitzero"`  // whom it can be returned to; zero for nobody
+	Returned string  `json:",omitempty"` // why it has come back, if its addressee is its sender
+	Outside  bool    `json:",omitempty"` // it was not the game that posted it
+	SetAside string  `json:",omitempty"` // why it is never fetched, and waits to be returned or for an operator
 
 	// Keys are hashes, one for each name that the type has had. The store drops the letter
 	// if its addressee has been posted any of them within [KeyLife]. It does not give them back.
 	Keys []string `json:",omitempty"`
+	// Paid is set with Keys if it holds goods that were not minted for it. As a repeat it is then set aside, and not dropped.
+	Paid bool `json:",omitempty"`
 }
 
 // LetterKey is the key of a letter that was posted to a player.
@@ -70,6 +86,19 @@ type Fetched struct {
 	LookedUp []Letter  `json:",omitempty"` // those that exist
 }
 
+// Sweep asks the store to return to their senders some of the letters that cannot be delivered.
+// A world has one sweep out at a time, and it is tried until it is answered.
+type Sweep struct {
+	Now   int64    // letters expire by the world's clock
+	Types []string // of the letters that the game can take back
+}
+
+// Swept answers a [Sweep].
+type Swept struct {
+	ForCore []Amendment `json:",omitempty"` // letters that only the core can return, as this world owns their addressees
+	More    bool        `json:",omitempty"` // it found [SweepLetters]
+}
+
 // Post is a letter from outside the game.
 type Post struct {
 	To   Address
@@ -80,10 +109,10 @@ type Post struct {
 	Screen bool `json:",omitempty"` // if it holds unique items, post nothing, and answer with the [Letter]
 }
 
-// Amendment is an operator's deletion or re-addressing of a letter whose addressee this world owns.
+// Amendment is the deletion, re-addressing or return of a letter whose addressee this world owns.
 type Amendment struct {
 	Letter LetterID
 	From   Address
-	To     *Address `json:",omitempty"` // nil deletes
+	To     *Address `json:",omitempty"` // an operator's choice, in which nil deletes
 	Sole   bool     `json:",omitempty"` // the store has no other world, so this one owns every addressee
 }

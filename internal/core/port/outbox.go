@@ -15,6 +15,7 @@ type Outbox struct {
 	Loads      []Load
 	Checkpoint *Checkpoint
 	Fetch      *Fetch
+	Sweep      *Sweep
 	Answers    []Answer
 	Jobs       []Job
 	Queries    []Query

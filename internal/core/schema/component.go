@@ -22,6 +22,7 @@ type Declaration struct {
 	Default                            any         // nil for none
 	Scoring                            *Scoring    // nil unless players are ranked by it
 	Holds                              *Holds      // nil unless it holds goods
+	Returned                           any         // a letter's handler for its return, which package sim takes; nil for none
 	Indexes                            []Index
 	Validate                           func(pointer any) error // refuses a value as it is written or loaded; nil allows all
 }
@@ -128,6 +129,8 @@ func (c *Component) prepare(r *Registry) (err error) {
 		return errors.New("only one of Public, Watchers and OwnerOnly can say who is sent it")
 	case c.Resource && (c.Watchers || c.Hides || c.Space):
 		return errors.New("a resource cannot have Watchers, Hides or Space")
+	case c.Returned != nil:
+		return errors.New("only a letter can be Returned")
 	case c.Frozen && !c.Resource:
 		return errors.New("only a resource can be Frozen")
 	case c.Resource && len(c.Indexes) > 0:

@@ -11,7 +11,7 @@ type Letter struct {
 	Names []string // its name, and its former names
 }
 
-// NewLetter reads T as a letter. Of the declaration, only names, migrations and Holds may be set.
+// NewLetter reads T as a letter. Of the declaration, only names, migrations, Holds and Returned may be set.
 func NewLetter[T any](r *Registry, d Declaration) *Letter {
 	l := &Letter{newStored[T](r, "letter", d), slices.Concat([]string{d.Name}, d.FormerNames)}
 	r.stored = append(r.stored, l.Component)
@@ -21,8 +21,8 @@ func NewLetter[T any](r *Registry, d Declaration) *Letter {
 	if l.t.Kind() == reflect.Pointer || l.t.Kind() == reflect.Interface {
 		r.Mistake("letter %q: type %v must be a plain value, such as a struct", d.Name, l.t)
 	}
-	if d.Name, d.FormerNames, d.Migrations, d.Holds = "", nil, nil, nil; !reflect.ValueOf(d).IsZero() {
-		r.Mistake("letter %q: its only options are Migrate, Formerly and Holds", l.Name)
+	if d.Name, d.FormerNames, d.Migrations, d.Holds, d.Returned = "", nil, nil, nil, nil; !reflect.ValueOf(d).IsZero() {
+		r.Mistake("letter %q: its only options are Migrate, Formerly, Holds and Returned", l.Name)
 	}
 	return l
 }

@@ -49,7 +49,7 @@ func (r *Rules) durableJobOf(letter *port.Letter) *Job {
 func (j *Jobs) postDurable(job *Job, input []byte) {
 	w := j.world
 	body := fmt.Appendf(nil, `{"id":%q,"input":%s}`, j.newID(), input)
-	w.Mail.send(port.Letter{To: port.Address{World: w.Name}, Type: jobLetterPrefix + job.Name, Version: job.input.Version(), Types: job.input.Types(), Body: body, Posted: w.Now})
+	w.Mail.send(&port.Letter{To: port.Address{World: w.Name}, Type: jobLetterPrefix + job.Name, Version: job.input.Version(), Types: job.input.Types(), Body: body, Posted: w.Now})
 }
 
 // open returns the body of a job's letter, with its input in today's version.

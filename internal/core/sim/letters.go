@@ -1,7 +1,9 @@
 package sim
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 	"sync/atomic"
 
 	"github.com/tickworld/tickworld/ecs"
@@ -10,17 +12,35 @@ import (
 	"github.com/tickworld/tickworld/internal/core/schema"
 )
 
-// Letter is a type of letter, and its handler.
+// Letter is a type of letter, and its handlers.
 type Letter struct {
 	*schema.Letter
-	Label  string
-	handle func(t *Tick, to ecs.Entity, pointer any) error
+	delivered, returned *letterHandler // the second may be nil
 }
+
+// LetterHandler is the game code that takes a T.
+type LetterHandler[T any] func(t *Tick, to ecs.Entity, letter T) error
+
+type letterHandler struct {
+	label string
+	run   LetterHandler[any] // of a pointer
+}
+
+func (h LetterHandler[T]) labelled(label string) *letterHandler {
+	return &letterHandler{label, func(t *Tick, to ecs.Entity, pointer any) error { return h(t, to, *pointer.(*T)) }}
+}
+
+// SendBack is the error with which a letter's handler returns it. Anywhere else it is a plain [Rejection].
+type SendBack struct{ Rejection }
+
+func (s SendBack) Unwrap() error { return s.Rejection }
 
 // letterRules is the types of letter that a game registered. Its maps are nil if there are none.
 type letterRules struct {
 	byType map[schema.Key]*Letter
 	byName map[string]*Letter // former names too
+
+	returnable []string // all the names of those that have a handler for their return
 }
 
 // LetterTypes returns the type of each letter, by its name.
@@ -33,11 +53,15 @@ func (r *Rules) LetterTypes() map[string]schema.Key {
 }
 
 // AddLetter registers T as a letter.
-func AddLetter[T any](r *Rules, d schema.Declaration, handle func(*Tick, ecs.Entity, T) error) {
-	letter, key := &Letter{Letter: schema.NewLetter[T](r.Registry, d), Label: "letter/" + d.Name}, schema.KeyFor[T]()
-	letter.handle = func(t *Tick, to ecs.Entity, pointer any) error { return handle(t, to, *pointer.(*T)) }
+func AddLetter[T any](r *Rules, d schema.Declaration, handle LetterHandler[T]) {
+	letter, key := &Letter{Letter: schema.NewLetter[T](r.Registry, d), delivered: handle.labelled("letter/" + d.Name)}, schema.KeyFor[T]()
 	if r.letters.byType == nil {
-		r.letters = letterRules{map[schema.Key]*Letter{}, map[string]*Letter{}}
+		r.letters = letterRules{byType: map[schema.Key]*Letter{}, byName: map[string]*Letter{}}
+	}
+	if returned, fits := d.Returned.(LetterHandler[T]); fits {
+		letter.returned, r.letters.returnable = returned.labelled("returned/"+d.Name), append(r.letters.returnable, letter.Names...)
+	} else if d.Returned != nil {
+		r.Mistake("letter %q: its Returned handler must take a %v", d.Name, key)
 	}
 	if other := r.letters.byType[key]; other != nil {
 		r.Mistake("letter %q: type %v is already the letter %q", d.Name, key, other.Name)
@@ -74,10 +98,13 @@ func (m *Mail) openBox(to port.Address) {
 	}
 }
 
-// Fetch asks the store for more letters, if it is time to.
-func (m *Mail) Fetch() { m.world.out.Fetch = m.world.Letters.NextFetch() }
+// Fetch asks the store for more letters, and to return those that cannot be delivered, if it is time to.
+func (m *Mail) Fetch() {
+	w := m.world
+	w.out.Fetch, w.out.Sweep = w.Letters.NextFetch(), w.Letters.NextSweep(w.Rules.letters.returnable)
+}
 
-// Deliver offers a letter to the game. Unless its handler succeeds, nothing changes and the letter waits.
+// Deliver offers a letter to the game. Unless its handler succeeds, nothing changes, and the letter waits or is returned.
 func (m *Mail) Deliver(letter *port.Letter) {
 	w := m.world
 	defer m.handle(letter.ID)()
@@ -89,19 +116,47 @@ func (m *Mail) Deliver(letter *port.Letter) {
 		m.deliverDeletion(letter)
 		return
 	}
+	if why := letters.Undeliverable(letter, w.Now); why != "" {
+		m.giveUp(letter, why)
+		return
+	}
 	kind, value, err := w.Rules.open(letter)
 	if err != nil {
 		m.refuseUnreadable(letter, err)
 		return
 	}
-	m.settle(letter, w.Transact(Call{&kind.Label, letter.To.Player, true}, func(t *Tick) error {
+	handler, sentBack := kind.delivered, ""
+	if letter.Returned != "" {
+		handler = kind.returned
+	}
+	err = w.Transact(Call{&handler.label, letter.To.Player, true}, func(t *Tick) error {
 		held := kind.Count(value)
 		if held != nil {
 			w.Goods.books.Letter(kind.Name, letter.To, held, nil)
 		}
 		w.Entities.Tx.AfterCommit(func() { w.Saves.Ledger.Adjust(letter.To.Holder(), letter.Goods, held.Amounts(), port.ReasonMigration) })
-		return kind.handle(t, letter.To.Player, value)
-	}))
+		err := handler.run(t, letter.To.Player, value)
+		if back, is := errors.AsType[SendBack](err); is {
+			sentBack = port.LedgerText(port.SentBack + ": " + back.Error())
+		}
+		return err
+	})
+	if sentBack != "" {
+		m.giveUp(letter, sentBack)
+	} else {
+		m.settle(letter, err)
+	}
+}
+
+// giveUp returns a letter to its sender if the game can take it back, and otherwise leaves it for an operator.
+func (m *Mail) giveUp(letter *port.Letter, why string) {
+	w := m.world
+	if letter.Sender != (port.Address{}) && slices.Contains(w.Rules.letters.returnable, letter.Type) {
+		w.Letters.Return(letter, why)
+		return
+	}
+	w.faults.warnOnce("letter/"+letter.Type, "a letter can be neither delivered nor returned, and waits for an operator", "why", why)
+	w.Letters.SetAside(letter, why)
 }
 
 // settle takes the outcome of a letter's handler.
@@ -117,6 +172,9 @@ func (m *Mail) settle(letter *port.Letter, err error) {
 func (r *Rules) open(letter *port.Letter) (kind *Letter, pointer any, err error) {
 	if kind = r.letters.byName[letter.Type]; kind == nil {
 		return nil, nil, fmt.Errorf("the game has no letter %q", letter.Type)
+	}
+	if letter.Returned != "" && kind.returned == nil {
+		return kind, nil, fmt.Errorf("it has come back to its sender, and the letter %q has no Returned handler", kind.Name)
 	}
 	var opened schema.Upgraded
 	if err = checkSize(letter); err == nil {

@@ -20,6 +20,7 @@ import (
 type Envelope struct {
 	To        port.Address
 	NotBefore time.Time
+	Expires   time.Time // zero for never
 	Key       string
 }
 
@@ -32,11 +33,13 @@ func (m *Mail) Post(value any, e Envelope) {
 	}
 	letter := m.seal(kind, m.encodeBody(kind.Plan, "letter", kind.Name, value), e)
 	held := kind.Count(kind.Plan.PointerTo(value))
-	letter.Goods = held.Amounts()
-	if m.send(letter); held != nil {
+	if letter.Goods, letter.Sender = held.Amounts(), (port.Address{Player: w.caller}); w.caller == 0 {
+		letter.Sender.World = w.Name
+	}
+	if m.send(&letter); held != nil {
 		w.Goods.books.Letter(kind.Name, e.To, nil, held)
 		if e.Key != "" {
-			w.Goods.books.Keyed(kind.Name, held)
+			w.Goods.books.Keyed(&letter, held)
 		}
 	}
 }
@@ -57,9 +60,11 @@ func (m *Mail) encodeBody(plan *schema.Plan, kind, name string, value any) []byt
 func (m *Mail) seal(kind *Letter, body []byte, e Envelope) port.Letter {
 	w := m.world
 	letter := port.Letter{To: e.To, Type: kind.Name, Version: kind.Version(), Types: kind.Types(), Body: body, Posted: w.Now}
-	if now := time.UnixMilli(w.Now); e.NotBefore.After(now) {
-		wait := min(e.NotBefore.Sub(now), math.MaxInt64-time.Millisecond) // 292 years, as the time may be any
-		letter.Due = w.Now + (wait + time.Millisecond - 1).Milliseconds()
+	if due := m.millisecondOf(e.NotBefore); due > w.Now {
+		letter.Due = due
+	}
+	if !e.Expires.IsZero() {
+		letter.Expires = m.millisecondOf(e.Expires)
 	}
 	if e.Key != "" {
 		for _, name := range kind.Names {
@@ -70,18 +75,25 @@ func (m *Mail) seal(kind *Letter, body []byte, e Envelope) port.Letter {
 	return letter
 }
 
+// millisecondOf rounds a time up. As a player may have chosen it, it is kept between now and 292 years on.
+func (m *Mail) millisecondOf(when time.Time) int64 {
+	now := m.world.Now
+	wait := min(max(when.Sub(time.UnixMilli(now)), 0), math.MaxInt64-time.Millisecond)
+	return now + (wait + time.Millisecond - 1).Milliseconds()
+}
+
 // send posts a letter if the running transaction commits. It panics if the letter is too large.
-func (m *Mail) send(letter port.Letter) {
+func (m *Mail) send(letter *port.Letter) {
 	w := m.world
-	if err := checkSize(&letter); err != nil {
+	if err := checkSize(letter); err != nil {
 		panic(err)
 	}
 	w.Entities.Tx.AfterCommit(func() {
 		if w.Digest != nil {
-			hash := sha256.Sum256(fmt.Append(nil, letter))
+			hash := sha256.Sum256(fmt.Append(nil, *letter))
 			w.Digest.Add("letters", binary.BigEndian.Uint64(hash[:]))
 		}
-		w.Letters.Post(letter)
+		w.Letters.Post(*letter)
 	})
 }
 
@@ -115,7 +127,7 @@ func (m *Mail) PostFromOutside(request uint64, entry port.Entry, post *port.Post
 		w.Answer(port.Answer{ID: request, Result: screened})
 		return
 	}
-	m.send(letter)
+	m.send(&letter)
 	w.Saves.Ledger.Adjust(post.To.Holder(), nil, held, port.ReasonOutside)
 	w.Saves.Audit(entry)
 	w.Saves.AnswerWhenDurable(port.Answer{ID: request})

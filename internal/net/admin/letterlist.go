@@ -33,6 +33,8 @@ type waitingLetter struct {
 	Version   int             `json:"version"`
 	Posted    int64           `json:"posted"`
 	NotBefore int64           `json:"notBefore,omitempty"`
+	Expires   int64           `json:"expires,omitempty"`
+	Returned  string          `json:"returned,omitempty"` // why it has come back to its sender
 	SetAside  string          `json:"setAside,omitempty"`
 	Body      json.RawMessage `json:"body"`
 	Damaged   []byte          `json:"damagedBody,omitempty"` // in its place if it is not JSON
@@ -81,14 +83,15 @@ func (c *Config) listLetters(ctx context.Context, call call, to *port.Address) (
 }
 
 func (c *Config) show(ctx context.Context, l port.Letter) (waitingLetter, error) {
-	shown := waitingLetter{ID: l.ID, World: l.To.World, Type: l.Type, Version: l.Version, Posted: l.Posted, NotBefore: l.Due, SetAside: l.SetAside, Body: l.Body}
+	shown := waitingLetter{ID: l.ID, World: l.To.World, Type: l.Type, Version: l.Version, Posted: l.Posted, Body: l.Body}
+	shown.NotBefore, shown.Expires, shown.Returned, shown.SetAside = l.Due, l.Expires, l.Returned, l.SetAside
 	if !json.Valid(l.Body) {
 		shown.Body, shown.Damaged = nil, l.Body
 	}
 	if l.To.World != "" {
 		return shown, nil
 	}
-	if shown.Player = &l.To.Player; l.SetAside == store.NoAccount {
+	if shown.Player = &l.To.Player; l.SetAside == port.NoAccount {
 		return shown, nil // whoever has the id now is not who was meant
 	}
 	acct, err := c.Store.Accounts.ByID(ctx, l.To.Player)
@@ -103,7 +106,7 @@ type backlog struct{ store *store.Store }
 
 var (
 	lettersWaiting = prometheus.NewDesc("world_letters_waiting", "Letters that wait in the store, for any world.", nil, nil)
-	oldestLetter   = prometheus.NewDesc("world_oldest_letter_age_seconds", "Time since the first of them was posted.", nil, nil)
+	oldestLetter   = prometheus.NewDesc("world_oldest_letter_age_seconds", "The longest that any of them has been due.", nil, nil)
 )
 
 func (backlog) Describe(all chan<- *prometheus.Desc) {

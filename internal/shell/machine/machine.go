@@ -88,7 +88,7 @@ func (m *Machine) MayTick(now time.Time) bool {
 func (m *Machine) Collect(in *port.Inbox) {
 	in.Loads, in.IDs, in.Durable, in.Shutdown = m.results.Loads, m.results.IDs, m.results.Durable, m.Stopping()
 	in.Queries = m.results.Queries
-	in.Fetched = m.results.Fetched
+	in.Fetched, in.Swept = m.results.Fetched, m.results.Swept
 	m.results = port.Inbox{}
 }
 
@@ -102,6 +102,9 @@ func (m *Machine) Dispatch(now time.Time, out *port.Outbox) {
 	}
 	if out.Fetch != nil {
 		m.start(now, &Fetch{Fetch: out.Fetch})
+	}
+	if out.Sweep != nil {
+		m.start(now, &Sweep{Sweep: out.Sweep})
 	}
 	if out.WantIDs {
 		m.start(now, &ReserveIDs{})

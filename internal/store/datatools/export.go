@@ -66,6 +66,8 @@ type exportedLetter struct {
 	Version   int             `json:"version"`
 	Posted    int64           `json:"posted"`
 	NotBefore int64           `json:"notBefore,omitempty"`
+	Expires   int64           `json:"expires,omitempty"`
+	Returned  string          `json:"returned,omitempty"`
 	Body      json.RawMessage `json:"body"`
 	Damaged   []byte          `json:"damagedBody,omitempty"`
 }
@@ -92,8 +94,8 @@ func (r *Reader) Export(name string) (*Export, error) {
 	t.Each([]any{&score.Board, &score.Points}, func() { e.Scores[score.Board] = score.Points }, `SELECT board, score FROM ranks WHERE player = $1`, e.ID)
 	r.letters(func(l *port.Letter) {
 		body := store.DocumentOf(l.Body)
-		e.Letters = append(e.Letters, exportedLetter{l.ID, l.Type, l.Version, l.Posted, l.Due, body.Save, body.Damaged})
-	}, fmt.Sprintf(`addressee = %d AND set_aside <> '%s'`, e.ID, store.NoAccount)) // which were meant for another
+		e.Letters = append(e.Letters, exportedLetter{l.ID, l.Type, l.Version, l.Posted, l.Due, l.Expires, l.Returned, body.Save, body.Damaged})
+	}, fmt.Sprintf(`addressee = %d AND set_aside <> '%s'`, e.ID, port.NoAccount)) // which were meant for another
 	e.History = append(e.History, sqlstore.ReadHistory(t, e.ID)...)
 	e.Audit = append(e.Audit, sqlstore.ReadAudit(t, e.ID, 0, math.MaxInt32)...)
 	if r.Format > 2 {

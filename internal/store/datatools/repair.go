@@ -36,7 +36,7 @@ func SetAside(ctx context.Context, dir, url string, id port.LetterID) (letter po
 		if sqlstore.EachLetter(t, func(l *port.Letter) { letter = *l }, `letters WHERE id = $1`, int64(id)); letter.ID == 0 {
 			t.Fail(store.ErrNoLetter)
 		}
-		if t.Exec(`UPDATE letters SET set_aside = $2 WHERE id = $1 AND set_aside = ''`, int64(id), store.ByOperator) > 0 {
+		if t.Exec(`UPDATE letters SET set_aside = $2 WHERE id = $1 AND set_aside = ''`, int64(id), port.ByOperator) > 0 {
 			sqlstore.WriteAudit(t, "", port.Entry{Actor: store.ActorOf(ctx), Action: "set-aside-letter", Player: letter.To.Player, Detail: fmt.Sprint("letter ", id)})
 		}
 	})

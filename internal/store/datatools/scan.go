@@ -96,7 +96,8 @@ func (r *Reader) Letters(visit func(*port.Letter)) error { return r.letters(visi
 func (r *Reader) letters(visit func(*port.Letter), condition string) error {
 	table := `letters`
 	if r.Format == 2 {
-		table = `(SELECT *, 0 AS outside, '' AS set_aside, '' AS goods, '' AS types FROM letters) AS letters`
+		table = `(SELECT *, 0 AS outside, '' AS set_aside, '' AS goods, '' AS types,
+			0 AS sender, '' AS sender_world, 0 AS expires, '' AS returned FROM letters) AS letters`
 	}
 	if r.Format > 1 {
 		sqlstore.EachLetter(r.tx, visit, table+` WHERE `+condition+` ORDER BY id`)

@@ -36,6 +36,13 @@ func (s *Store) linkKeys(to port.Address, letter port.LetterID, chosen func(port
 	}
 }
 
+// unlinkKeys keeps the keys of a waiting letter through any restore.
+func (s *Store) unlinkKeys(id port.LetterID) {
+	if i, found := s.find(id); found {
+		s.linkKeys(s.Letters[i].To, 0, func(key port.LetterKey) bool { return key.Letter == id })
+	}
+}
+
 func (s *Store) keysOf(player ecs.Entity) (keys []store.PlayerKey) {
 	own := s.keys[int64(player)]
 	for _, hash := range slices.Sorted(maps.Keys(own)) {
@@ -53,7 +60,7 @@ func (s *Store) restoreKeys(player ecs.Entity, restore *port.Restore) {
 	keys, repeats := store.RestoreKeys(present, restore)
 	for _, id := range repeats {
 		i, _ := s.find(id)
-		s.Letters[i].SetAside = store.Repeat
+		s.Letters[i].SetAside = port.Restored
 	}
 	for _, key := range store.HandledKeys(present) {
 		delete(own, key.Hash)

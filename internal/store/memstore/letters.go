@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/tickworld/tickworld/ecs"
+	"github.com/tickworld/tickworld/internal/core/letters"
 	"github.com/tickworld/tickworld/internal/core/port"
 	"github.com/tickworld/tickworld/internal/store"
 )
@@ -25,20 +27,23 @@ func (s *Store) allWait(ids []port.LetterID) bool {
 }
 
 func (s *Store) writeLetters(handled []port.LetterID, posted []port.Letter) (dropped []port.Movement) {
+	for _, id := range store.Replaced(posted) {
+		s.unlinkKeys(id)
+	}
 	if len(handled) > 0 {
 		s.Letters = slices.DeleteFunc(s.Letters, func(l port.Letter) bool { return slices.Contains(handled, l.ID) })
 	}
 	posted, dropped = store.DropRepeats(posted, s.takeKeys)
 	for _, letter := range posted {
 		s.lastLetter++
-		if letter.ID, letter.SetAside = s.lastLetter, ""; letter.To.World == "" {
+		if letter.ID = s.lastLetter; letter.To.World == "" {
 			s.linkKeys(letter.To, letter.ID, func(key port.LetterKey) bool { return slices.Contains(letter.Keys, key.Hash) })
 			// An account that is made between two ticks has the time of the first.
 			if a := s.Accounts[letter.To.Player]; a == nil || a.created >= letter.Posted {
-				letter.SetAside = store.NoAccount
+				letter.SetAside = port.NoAccount
 			}
 		}
-		letter.Keys = nil
+		letter.Keys, letter.Paid = nil, false
 		s.Letters = append(s.Letters, letter)
 	}
 	return dropped
@@ -78,24 +83,61 @@ func (l *Writer) Amend(id port.LetterID, to *port.Address) (forCore *port.Amendm
 		return nil, store.ErrNoLetter
 	}
 	letter := s.Letters[i]
-	unlinkKeys := func() { s.linkKeys(letter.To, 0, func(key port.LetterKey) bool { return key.Letter == id }) }
-	switch owner := s.ownerOf(letter.To); {
-	case !owner.Current():
-	case owner.World == l.World:
-		unlinkKeys()
+	switch owner := l.lockAddressee(letter.To); owner {
+	case "":
+	case l.World:
+		s.unlinkKeys(id)
 		return &port.Amendment{Letter: id, From: letter.To, To: to}, nil
-	case !l.fence(owner):
-		return nil, store.OwnedError{World: owner.World}
+	default:
+		return nil, store.OwnedError{World: owner}
 	}
-	unlinkKeys()
-	s.Ledger.book(l.World, "", store.BookAmendment(letter, to, s.Now.UnixMilli()))
-	var moved []port.Letter
-	if to != nil {
-		letter.To, letter.Posted = *to, s.Now.UnixMilli()+1 // later than any account
-		moved = append(moved, letter)
-	}
+	s.unlinkKeys(id)
+	moved, booked := store.Readdress(letter, to, s.afterAllAccounts())
+	s.Ledger.book(l.World, "", booked)
 	s.writeLetters([]port.LetterID{id}, moved)
 	return nil, nil
+}
+
+// Sweep returns to their senders some letters that cannot be delivered, and names those that only this world's core may return.
+func (l *Writer) Sweep(sweep *port.Sweep) (swept port.Swept) {
+	s := l.store
+	var unowned []port.Letter
+	for _, letter := range s.Letters {
+		if swept.More || letter.Sender == (port.Address{}) || letters.Undeliverable(&letter, sweep.Now) == "" || !slices.Contains(sweep.Types, letter.Type) {
+			continue
+		}
+		switch l.lockAddressee(letter.To) {
+		case "":
+			unowned = append(unowned, letter)
+		case l.World:
+			swept.ForCore = append(swept.ForCore, port.Amendment{Letter: letter.ID, From: letter.To})
+		}
+		swept.More = len(unowned)+len(swept.ForCore) == port.SweepLetters
+	}
+	ids, returned, booked := store.Return(unowned, sweep.Now, s.afterAllAccounts())
+	s.Ledger.book(l.World, "", booked)
+	s.writeLetters(ids, returned)
+	return swept
+}
+
+// afterAllAccounts is the time at which the store itself posts a letter.
+func (s *Store) afterAllAccounts() int64 { return s.Now.UnixMilli() + 1 }
+
+// lockAddressee names the world that owns an addressee, if any. It fences another whose lease has lapsed.
+func (l *Writer) lockAddressee(who port.Address) (world string) {
+	if owner := l.store.ownerOf(who); owner.Current() && (owner.World == l.World || !l.fence(owner)) {
+		return owner.World
+	}
+	return ""
+}
+
+// setAsideLettersOf keeps the letters of a deleted player from every fetch, and lets sweeps find them.
+func (s *Store) setAsideLettersOf(player ecs.Entity) {
+	for i := range s.Letters {
+		if letter := &s.Letters[i]; letter.To == (port.Address{Player: player}) && letter.SetAside == "" {
+			letter.SetAside = port.NoAccount
+		}
+	}
 }
 
 func (s *Store) ownerOf(who port.Address) *Writer {

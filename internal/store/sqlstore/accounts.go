@@ -179,6 +179,7 @@ func (t accountTx) Delete(player ecs.Entity) {
 	t.Has(`SELECT 1 FROM saves WHERE player = $1`+t.Locking(`FOR UPDATE`), player) // so that no checkpoint comes between
 	t.Exec(`DELETE FROM accounts WHERE id = $1`, player)
 	t.Exec(`DELETE FROM parts WHERE world = $1 AND owner = $2`, NoWorld, player)
+	setAsideLettersOf(t.Tx, player)
 	var letters []port.Letter
 	for _, world := range sqldb.Column[string](t.Tx, `SELECT name FROM worlds WHERE hears_deletions = 1 ORDER BY name`) {
 		letters = append(letters, port.LetterOfDeletion(player, world, time.Now().UnixMilli()))

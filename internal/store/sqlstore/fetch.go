@@ -18,7 +18,18 @@ const (
 	fetchBytes   = 4 << 20
 )
 
-const letterColumns = `addressee, world_name, type, version, body, posted, due`
+// letterColumns are all but the id and set_aside.
+const letterColumns = `addressee, world_name, type, version, body, posted, due, outside, goods, types, sender, sender_world, expires, returned`
+
+// addressColumns is an address as it is stored.
+type addressColumns struct {
+	key   int64 // see [store.Addressee]
+	world []byte
+}
+
+func (a addressColumns) address() port.Address {
+	return port.Address{Player: ecs.Entity(max(a.key, 0)), World: string(a.world)}
+}
 
 func (s saves) Fetch(ctx context.Context, fetch *port.Fetch) (fetched port.Fetched, err error) {
 	t := s.reads.Auto(ctx)
@@ -96,16 +107,19 @@ func readLetters(t *sqldb.Tx, where string, args ...any) (letters []port.Letter)
 // EachLetter visits the letters that a query chooses, given all that follows its FROM.
 func EachLetter(t *sqldb.Tx, visit func(*port.Letter), from string, args ...any) {
 	var l port.Letter
-	var who int64
-	var world, goods, types []byte
-	t.Each([]any{&l.ID, &who, &world, &l.Type, &l.Version, &l.Body, &l.Posted, &l.Due, &l.Outside, &l.SetAside, &goods, &types}, func() {
+	var to, sender addressColumns
+	var goods, types []byte
+	t.Each([]any{
+		&l.ID, &l.SetAside, &to.key, &to.world, &l.Type, &l.Version, &l.Body, &l.Posted, &l.Due, &l.Outside, &goods, &types,
+		&sender.key, &sender.world, &l.Expires, &l.Returned,
+	}, func() {
 		if l.Goods = nil; len(goods) > 0 && json.Unmarshal(goods, &l.Goods) != nil {
 			l.Goods = nil // its delivery counts them afresh
 		}
 		if l.Types = nil; len(types) > 0 {
 			t.Fail(json.Unmarshal(types, &l.Types))
 		}
-		l.To = port.Address{Player: ecs.Entity(max(who, 0)), World: string(world)}
+		l.To, l.Sender = to.address(), sender.address()
 		visit(&l)
-	}, `SELECT id, `+letterColumns+`, outside, set_aside, goods, types FROM `+from, args...)
+	}, `SELECT id, set_aside, `+letterColumns+` FROM `+from, args...)
 }

@@ -56,9 +56,11 @@ func linkKeys(t *sqldb.Tx, letters []port.Letter, ids []int64) {
 	})
 }
 
-// unlinkKeys keeps a letter's keys through any restore. Once an operator has moved it, its effect is not on its addressee's save.
-func unlinkKeys(t *sqldb.Tx, a *port.Amendment) {
-	t.Exec(`UPDATE letter_keys SET letter = 0 WHERE addressee = $1 AND letter = $2`, store.Addressee(a.From), int64(a.Letter))
+// unlinkKeys keeps the keys of some waiting letters through any restore, as their effects will not be on their addressees' saves.
+func unlinkKeys(t *sqldb.Tx, ids []port.LetterID) {
+	if len(ids) > 0 {
+		t.Exec(`UPDATE letter_keys SET letter = 0 WHERE (addressee, letter) IN (SELECT addressee, id FROM letters WHERE id`+t.Among()+`)`, sqldb.List(ids))
+	}
 }
 
 const letterWaits = `EXISTS (SELECT 1 FROM letters WHERE id = letter)`
@@ -75,7 +77,7 @@ func readKeys(t *sqldb.Tx, players []ecs.Entity) map[ecs.Entity][]store.PlayerKe
 // restoreKeys follows [store.RestoreKeys].
 func restoreKeys(t *sqldb.Tx, player ecs.Entity, restore *port.Restore) {
 	keys, repeats := store.RestoreKeys(readKeys(t, []ecs.Entity{player})[player], restore)
-	t.Exec(`UPDATE letters SET set_aside = $2 WHERE id`+t.Among(), sqldb.List(repeats), store.Repeat)
+	t.Exec(`UPDATE letters SET set_aside = $2 WHERE id`+t.Among(), sqldb.List(repeats), port.Restored)
 	t.Exec(`DELETE FROM letter_keys WHERE addressee = $1 AND letter <> 0 AND NOT `+letterWaits, player)
 	t.Write(sqldb.Batch{
 		Columns: "addressee bigint, hash text, expires bigint, letter bigint",

@@ -28,7 +28,8 @@ func (s letters) Backlog(ctx context.Context) (count int64, oldest time.Duration
 	t := s.reads.Auto(ctx)
 	var age int64
 	t.Row([]any{&count, &age}, `
-		SELECT coalesce((SELECT sum(added) FROM letter_counts), 0), coalesce((SELECT `+t.Clock()+` - posted FROM letters ORDER BY id LIMIT 1), 0)`)
+		SELECT coalesce((SELECT sum(added) FROM letter_counts), 0),
+			coalesce(`+t.Clock()+` - (SELECT min(CASE WHEN due > 0 THEN due ELSE posted END) FROM letters), 0)`)
 	return count, time.Duration(max(age, 0)) * time.Millisecond, t.Err
 }
 
@@ -49,7 +50,7 @@ func (s letters) Amend(ctx context.Context, id port.LetterID, to *port.Address) 
 	}
 	amendment := &port.Amendment{Letter: id, From: found[0].To, To: to, Sole: !s.shared()}
 	forCore := func() (*port.Amendment, error) {
-		if err := s.write(ctx, func(t *sqldb.Tx) { unlinkKeys(t, amendment) }); err != nil {
+		if err := s.write(ctx, func(t *sqldb.Tx) { unlinkKeys(t, []port.LetterID{id}) }); err != nil {
 			return nil, err
 		}
 		return amendment, nil
@@ -57,19 +58,11 @@ func (s letters) Amend(ctx context.Context, id port.LetterID, to *port.Address) 
 	if amendment.Sole {
 		return forCore()
 	}
-	moved := store.BookAmendment(found[0], to, time.Now().UnixMilli())
-	if found[0].Posted = time.Now().UnixMilli(); to != nil {
-		found[0].To = *to
-	} else {
-		found = nil
-	}
-	switch err := s.write(ctx, func(t *sqldb.Tx) {
-		if owner := r.lockAddressee(t, amendment.From); owner != "" {
-			t.Fail(store.OwnedError{World: owner})
-		}
-		writeLetters(t, NoWorld, []port.LetterID{id}, found)
-		unlinkKeys(t, amendment)
-		r.bookApart(t, moved)
+	moved, booked := store.Readdress(found[0], to, time.Now().UnixMilli())
+	switch err := s.unlessOwned(ctx, amendment.From, func(t *sqldb.Tx) {
+		unlinkKeys(t, []port.LetterID{id})
+		writeLetters(t, NoWorld, []port.LetterID{id}, moved)
+		r.bookApart(t, booked)
 		WriteAudit(t, r.Name, store.AmendmentEntry(ctx, amendment))
 	}); err {
 	case store.OwnedError{World: r.Name}:
@@ -79,6 +72,16 @@ func (s letters) Amend(ctx context.Context, id port.LetterID, to *port.Address) 
 	default:
 		return nil, err
 	}
+}
+
+// unlessOwned changes an addressee's letters while no world can take it, or fails with a [store.OwnedError].
+func (d *db) unlessOwned(ctx context.Context, who port.Address, change func(*sqldb.Tx)) error {
+	return d.write(ctx, func(t *sqldb.Tx) {
+		if owner := d.run.Load().lockAddressee(t, who); owner != "" {
+			t.Fail(store.OwnedError{World: owner})
+		}
+		change(t)
+	})
 }
 
 // lockAddressee keeps every world from taking an addressee until t ends, or names the world that has it:

@@ -97,6 +97,7 @@ func RenameWorld(t *sqldb.Tx, name string) {
 	if former := sqldb.Value[string](t, `SELECT name FROM worlds`); former != "" && former != name {
 		from, to := store.Addressee(port.Address{World: former}), store.Addressee(port.Address{World: name})
 		t.Exec(`UPDATE letters SET addressee = $2, world_name = $3 WHERE addressee = $1`, from, to, []byte(name))
+		t.Exec(`UPDATE letters SET sender = $2, sender_world = $3 WHERE sender = $1`, from, to, []byte(name))
 		t.Exec(`UPDATE OR REPLACE letter_keys SET addressee = $2 WHERE addressee = $1`, from, to)
 	}
 	t.Exec(`UPDATE worlds SET name = $1`, name)

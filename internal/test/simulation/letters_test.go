@@ -3,7 +3,6 @@ package simulation
 import (
 	"context"
 	"slices"
-	"time"
 
 	"github.com/tickworld/tickworld/ecs"
 	"github.com/tickworld/tickworld/game"
@@ -33,6 +32,7 @@ type mailBooks struct {
 	bought     map[int64]bool       // those of purchases that have been stored
 	amended    map[int64]bool       // those that an operator has tried to move
 	strays     map[int64]ecs.Entity // to whom each was posted that had no account then
+	postmarks  map[int64]postmark
 	restores   int
 	jobIDs     map[int64]string
 	contents   map[port.LetterID]parcel
@@ -42,7 +42,7 @@ type mailBooks struct {
 func newMailBooks() mailBooks {
 	return mailBooks{
 		taken: map[int64]bool{}, bought: map[int64]bool{}, amended: map[int64]bool{}, strays: map[int64]ecs.Entity{},
-		jobIDs: map[int64]string{}, contents: map[port.LetterID]parcel{},
+		jobIDs: map[int64]string{}, contents: map[port.LetterID]parcel{}, postmarks: map[int64]postmark{},
 	}
 }
 
@@ -54,11 +54,11 @@ type mailFlow struct {
 
 func (p *play) installLetters(g *game.Game) {
 	game.Command(g, "mail", func(t *game.Tick, from ecs.Entity, a number) error {
-		p.mail(t, withdraw(t, from, a.N))
+		p.mail(t, from, withdraw(t, from, a.N))
 		return nil
 	})
-	game.Command(g, "greet", func(t *game.Tick, _ ecs.Entity, _ number) error {
-		p.mail(t, 0)
+	game.Command(g, "greet", func(t *game.Tick, from ecs.Entity, _ number) error {
+		p.mail(t, from, 0)
 		return nil
 	})
 	game.Command(g, "transfer", func(t *game.Tick, from ecs.Entity, a number) error {
@@ -67,7 +67,7 @@ func (p *play) installLetters(g *game.Game) {
 		t.Burn(coin, held.Coins, "transfer") // a job holds no goods
 		return nil
 	})
-	game.Letter(g, "parcel", p.receive, holdsCoins(func(sent parcel) int64 { return sent.Coins }))
+	game.Letter(g, "parcel", p.openParcel, game.Returned(p.takeBack), holdsCoins(func(sent parcel) int64 { return sent.Coins }))
 	game.Letter(g, "purchase", func(t *game.Tick, to ecs.Entity, bought purchase) error {
 		p.count("purchase taken")
 		return p.receive(t, to, parcel(bought))
@@ -90,13 +90,14 @@ func (p *play) pack(coins int64) parcel {
 }
 
 // mail writes to players and worlds that may not exist.
-func (p *play) mail(t *game.Tick, coins int64) {
-	when := game.NotBefore(t.Now().Add(time.Duration(t.Rand().IntN(12)-7) * time.Second))
+func (p *play) mail(t *game.Tick, from ecs.Entity, coins int64) {
+	sent := p.pack(coins)
+	terms := p.terms(t, from, sent)
 	if roll := t.Rand().IntN(14); roll < 3 {
-		t.PostWorld([]string{"ash", "birch", "cedar"}[roll], p.pack(coins), when)
+		t.PostWorld([]string{"ash", "birch", "cedar"}[roll], sent, terms...)
 	} else {
-		to, sent := ecs.Entity(roll-2), p.pack(coins)
-		if t.Post(to, sent, when); p.shared != nil && p.shared.Accounts[to] == nil {
+		to := ecs.Entity(roll - 2)
+		if t.Post(to, sent, terms...); p.shared != nil && p.shared.Accounts[to] == nil {
 			p.shared.mail.strays[sent.Serial] = to
 		}
 	}
@@ -151,6 +152,9 @@ func (p *process) auditLetters(flow mailFlow) {
 			if bought := p.contents(letter); !db.mail.bought[bought.Serial] { // a second copy breaks the sum
 				db.mail.bought[bought.Serial], db.minted = true, db.minted+bought.Coins
 			}
+		}
+		if letter.Returned != "" {
+			p.count("returned: " + letter.Returned)
 		}
 		db.mail.lastLetter = max(db.mail.lastLetter, letter.ID)
 	}

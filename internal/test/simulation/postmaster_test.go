@@ -25,6 +25,10 @@ func (r *run) operateOnLetters() {
 		p.sell(account.ID, r.rand.Int64N(orders))
 	case len(r.db.Letters) > 0:
 		newest := r.db.Letters[max(0, len(r.db.Letters)-6):] // which a world is likeliest to be handling
+		if toReturn := r.toReturn(); len(toReturn) > 0 && r.chance(0.5) {
+			newest = toReturn
+			r.count("letter amended as it was to be returned")
+		}
 		letter, to := oneOf(r, newest...), &port.Address{Player: account.ID}
 		if letter.Type == port.DeletionLetter {
 			return

@@ -173,6 +173,7 @@ func (r *run) settle() {
 	}
 	r.await(4*time.Minute, r.leftovers)
 	r.deleteForgotten()
+	r.awaitReturns()
 	for _, who := range r.players {
 		if account := r.db.Account(who.name); account != nil {
 			account.Banned = false

@@ -43,6 +43,8 @@ func (p *process) attempt(task *machine.Task) {
 			a.load(work)
 		case *machine.Fetch:
 			a.answer(p.transact(func() error { work.Fetched = p.db.Fetch(work.Fetch); return nil }))
+		case *machine.Sweep:
+			a.answer(p.transact(func() error { work.Swept = p.sweep(work.Sweep); return nil }))
 		case *machine.ReserveIDs:
 			a.answer(p.transact(func() error { work.Block = p.db.ReserveIDs(); return nil }))
 		case *machine.Query:
