@@ -32,6 +32,9 @@ func operate(w *sim.World) {
 			w.Admission.SetMaintenance(*request.Maintenance)
 			w.Saves.Audit(request.Entry)
 			w.Saves.AnswerWhenDurable(port.Answer{ID: request.ID})
+		case request.Spaces != nil:
+			named, _ := json.Marshal(w.Entities.NameSpaces(request.Spaces)) // names and numbers cannot fail
+			w.Answer(port.Answer{ID: request.ID, Result: named})
 		case request.Post != nil:
 			w.Mail.PostFromOutside(request.ID, request.Entry, request.Post)
 		case request.Amendment != nil:

@@ -1,9 +1,11 @@
 // Shows one account, whose player need not be here, with all that can be done to it.
 import { getAccount, pathOf } from './api.js';
 import { confirmChange } from './confirm.js';
+import { showLettersOf } from './letters.js';
 import * as changes from './moderate.js';
 import { Movements } from './movements.js';
-import { Loader, button, element, formatMoment, make, write } from './page.js';
+import { Loader, button, element, formatMoment, make, remember, write } from './page.js';
+import { showSave } from './save.js';
 import { Trail } from './trail.js';
 import { showVersions } from './versions.js';
 
@@ -17,24 +19,26 @@ const loader = new Loader('account-status');
 const movements = new Movements('account-goods');
 const trail = new Trail('account-trail');
 
-/** @type {{name: string, id?: number} | undefined} The account that was last asked for. */
+/** @type {Who | undefined} The account that was last asked for. */
 let wanted;
 
-/** @param {{name: string, id?: number}} who */
+/** @param {Who} who */
 export function openAccount(who) {
   section.hidden = false;
   load(who);
   title.focus();
 }
 
-/** Nothing of another account stays in view while this one is on its way. @param {{name: string, id?: number}} who */
+/** Nothing of another account stays in view while this one is on its way. @param {Who} who */
 function load(who) {
   wanted = who;
   body.hidden = true;
+  remember('account', String(who.id));
   write(title, `Account of ${who.name}`);
-  loader.load(getAccount(who), (account) => {
+  loader.load(() => getAccount(who), (account) => {
     wanted = { name: account.name, id: account.id };
     write(title, `Account of ${account.name}`);
+    showSave(account);
     showFacts(account);
     showActions(account);
     showVersions(account, (version) => act(account, changes.restore(account, version)));
@@ -54,11 +58,11 @@ function load(who) {
 export function act(who, change, deletes) {
   confirmChange({
     ...change,
-    after(succeeded, { name }) {
+    after(succeeded) {
       if (wanted?.id !== who.id) return;
       if (succeeded && deletes) return close();
       const hadFocus = body.contains(document.activeElement);
-      load(succeeded && name ? { id: who.id, name } : wanted);
+      load(wanted);
       if (hadFocus) title.focus();
     },
   });
@@ -67,6 +71,7 @@ export function act(who, change, deletes) {
 function close() {
   loader.abandon();
   wanted = undefined;
+  remember('account', null);
   section.hidden = true;
 }
 
@@ -91,7 +96,8 @@ function showActions(account) {
   const actions = [
     ['Kick…', changes.kick, account.world],
     ['Log out everywhere…', changes.logOut, !account.world],
-    [account.banned ? 'Change the ban…' : 'Ban…', changes.ban, true],
+    ['Ban…', changes.ban, !account.banned],
+    ['Change the ban…', changes.changeBan, account.banned],
     ['Unban…', changes.unban, account.banned],
     ['Grant a role…', changes.grant, true],
     ['Rename…', changes.rename, true],
@@ -99,7 +105,8 @@ function showActions(account) {
     ['Delete…', changes.remove, true],
   ];
   element('account-actions', HTMLElement).replaceChildren(...actions.filter(([, , applies]) => applies)
-    .map(([label, change]) => button(label, () => act(account, change(account), change === changes.remove))));
+    .map(([label, change]) => button(label, () => act(account, change(account), change === changes.remove))),
+  button('Show its letters', () => showLettersOf(account)));
 }
 
 element('account-refresh', HTMLButtonElement).addEventListener('click', () => wanted && load(wanted));

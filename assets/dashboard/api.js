@@ -1,12 +1,15 @@
 // Calls the admin routes. Paths are relative, so the dashboard also works under a proxy's prefix.
 
-/** @import { Account, Difference, Entry, Letter, MovementPage, Overview, RestorePreview, Totals, Version, Who } from './types.js' */
+/** @import { Account, Difference, Entry, Letter, Matches, MovementPage, Overview, RestorePreview, Saved, Totals, Version, Who } from './types.js' */
 
 /** The server wants a token, or another one. */
 export class Unauthorized extends Error {}
 
+/** The server or its store is away, so the same request may work later. */
+export class Outage extends Error {}
+
 /** No answer came. */
-export class Silence extends Error {}
+export class Silence extends Outage {}
 
 const tokenKey = 'tickworld-admin-token';
 const patience = 30_000; // milliseconds; the server gives up sooner
@@ -42,16 +45,25 @@ export async function redeemLink(code) {
 export const getOverview = () => call('overview', { signal: AbortSignal.timeout(5000) });
 
 /**
- * The address of a route about an account. With an id, the server refuses it if the name has passed to another.
- * @param {{name: string, id?: number}} who
+ * The address of a route about an account. The server goes by the id, so the account may have been renamed since.
+ * @param {Who} who
  * @param {string} [rest]
  * @param {Record<string, string>} [query]
  */
 export const pathOf = ({ name, id }, rest = '', query = {}) =>
-  `players/${encodeURIComponent(name)}${rest}?${new URLSearchParams(id ? { id: String(id), ...query } : query)}`;
+  `players/${encodeURIComponent(name)}${rest}?${new URLSearchParams({ id: String(id), ...query })}`;
 
-/** @type {(who: {name: string, id?: number}) => Promise<Account>} */
+/** @type {(search: string) => Promise<Matches>} */
+export const findAccounts = (search) => call(`players?${new URLSearchParams({ search })}`);
+
+/** @type {(who: Who) => Promise<Account>} */
 export const getAccount = (who) => call(pathOf(who));
+
+/** @type {(who: Who, version: number) => Promise<Saved>} */
+export const getVersion = (who, version) => call(pathOf(who, `/history/${version}`));
+
+/** @type {(ids: number[]) => Promise<Record<number, string>>} The component that makes each a space, if it is one in this world. */
+export const getSpaceNames = (ids) => call(`overview/spaces?${ids.map((id) => `id=${id}`).join('&')}`);
 
 /** @type {(who: Who) => Promise<{versions: Version[]}>} */
 export const getVersions = (who) => call(pathOf(who, '/history'));
@@ -62,8 +74,8 @@ export const getDifference = (who, from, to) => call(pathOf(who, `/history/${fro
 /** @type {(player: number, before: number) => Promise<{entries: Entry[], next?: number}>} Player 0 is everyone. */
 export const getTrail = (player, before) => call(`audit?player=${player}&before=${before}`);
 
-/** @type {(name: string, after: number) => Promise<{letters: Letter[], next?: number, waiting: number}>} An empty name is everyone. */
-export const getLetters = (name, after) => call(`${name && `players/${encodeURIComponent(name)}/`}letters?after=${after}`);
+/** @type {(of: Who | undefined, after: number) => Promise<{letters: Letter[], next?: number, waiting: number}>} */
+export const getLetters = (of, after) => call(`letters?after=${after}${of ? `&player=${of.id}` : ''}`);
 
 /** @type {(who: Who, version: number) => Promise<RestorePreview>} */
 export const getRestorePreview = (who, version) => call(pathOf(who, `/history/${version}/goods`));
@@ -80,9 +92,10 @@ export const getTotals = (path) => call(path);
  * @param {string} name
  */
 export async function download(path, name) {
-  const response = await fetch(`${path}&format=csv`, { signal: AbortSignal.timeout(patience), headers: headersOf(token) });
+  const broken = () => Promise.reject(new Error('the server did not send the whole file, so none was saved: try again'));
+  const response = await fetch(`${path}&format=csv`, { headers: headersOf(token) }).catch(broken); // a long one takes its time
   if (!response.ok) throw new Error(parse(await response.text())?.error ?? `the answer was HTTP status ${response.status}`);
-  const href = URL.createObjectURL(await response.blob());
+  const href = URL.createObjectURL(await response.blob().catch(broken));
   Object.assign(document.createElement('a'), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), patience);
 }
@@ -115,8 +128,9 @@ async function call(path, options = {}, bearer = token) {
   }
   const answer = parse(text);
   if (response.ok && answer) return answer;
-  if (!answer?.error) throw new Error(`the answer was HTTP status ${response.status}, and not the world's own${unknown}`);
-  throw response.status === 401 ? new Unauthorized(answer.error) : new Error(answer.error);
+  if (!answer?.error) throw new Outage(`the answer was HTTP status ${response.status}, and not the world's own${unknown}`);
+  if (response.status === 401) throw new Unauthorized(answer.error);
+  throw response.status === 503 ? new Outage(answer.error) : new Error(answer.error);
 }
 
 /** Reads JSON. A whole number too large for JavaScript is kept as it was written, to be shown. @param {string} text */

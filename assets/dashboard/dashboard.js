@@ -2,12 +2,13 @@
 import { openAccount } from './account.js';
 import { Silence, Unauthorized, getOverview, redeemLink, setToken } from './api.js';
 import { drawChart, meanOf, slowestOf } from './chart.js';
+import { noteRecovery } from './confirm.js';
 import './goods.js';
-import './letters.js';
 import { drawMap, playerAt } from './map.js';
-import { describe, element, formatCount, formatMicros, formatSpan, write } from './page.js';
+import { describe, element, formatCount, formatMicros, formatSpan, recall, remember, write } from './page.js';
 import { showRestart } from './restart.js';
-import { chooseSpace } from './spaces.js';
+import { Search } from './search.js';
+import { chooseSpace, noteSpaces } from './spaces.js';
 import { showPlayers, statusOf, turnTo } from './table.js';
 
 /** @import { Overview } from './types.js' */
@@ -17,15 +18,19 @@ const signIn = element('sign-in', HTMLFormElement);
 const token = element('token', HTMLInputElement);
 const search = element('search', HTMLInputElement);
 const lookUpButton = element('look-up', HTMLButtonElement);
+const accounts = new Search('matches', openAccount);
 
 /** @type {Overview | undefined} */
 let overview;
 let signInProblem = ''; // what to say if the server asks for the token
+let troubled = false;
 
 async function poll() {
   try {
     overview = await getOverview();
-    live.hidden = false;
+    noteSpaces(overview);
+    if (live.hidden) reopen();
+    if (troubled && !overview.problem) noteRecovery();
     showHealth(overview.problem);
   } catch (error) {
     if (error instanceof Unauthorized) return askForToken();
@@ -33,6 +38,14 @@ async function poll() {
   }
   setTimeout(() => requestAnimationFrame(poll), 1000); // a hidden tab gets no frames, and so asks for nothing
   show();
+}
+
+/** Shows the page, with what was open before a reload. */
+function reopen() {
+  live.hidden = false;
+  for (const section of live.querySelectorAll('details')) if (section.id) section.open = recall(section.id) !== null;
+  const id = Number(recall('account'));
+  if (id) openAccount({ id, name: `player ${id}` });
 }
 
 function askForToken() {
@@ -44,6 +57,7 @@ function askForToken() {
 
 /** @param {string} problem */
 function showHealth(problem, outdated = false) {
+  troubled = problem !== '';
   write('health', problem || 'Ready');
   element('health', HTMLElement).className = problem ? 'bad' : 'good';
   live.classList.toggle('outdated', outdated);
@@ -57,8 +71,7 @@ function show() {
   const wanted = fold(search.value.trim());
   const found = overview.players.filter((player) =>
     [player.name, player.address, player.status, statusOf(player)].some((text) => fold(text).includes(wanted)));
-  lookUpButton.hidden = !wanted || found.some((player) => fold(player.name) === wanted);
-  write(lookUpButton, `Look up the account “${search.value.trim()}”`);
+  lookUpButton.hidden = !wanted;
   showFigures(overview);
   showRestart(overview);
   showPlayers(found);
@@ -96,12 +109,13 @@ signIn.addEventListener('submit', (event) => {
   poll();
 });
 search.addEventListener('input', () => {
+  accounts.clear();
   turnTo(0);
   show();
 });
 element('find-player', HTMLFormElement).addEventListener('submit', (event) => {
   event.preventDefault();
-  if (search.value.trim()) openAccount({ name: search.value.trim() });
+  if (search.value.trim()) accounts.find(search.value.trim());
 });
 element('map', HTMLCanvasElement).addEventListener('click', (event) => {
   search.value = playerAt(event);
@@ -109,6 +123,8 @@ element('map', HTMLCanvasElement).addEventListener('click', (event) => {
 });
 element('space', HTMLSelectElement).addEventListener('change', show);
 element('zoom', HTMLInputElement).addEventListener('change', show);
+for (const section of live.querySelectorAll('details')) section.addEventListener('toggle', () => remember(section.id, section.open ? 'open' : null));
+write('zone', `Times are in ${Intl.DateTimeFormat().resolvedOptions().timeZone}`);
 addEventListener('resize', show);
 addEventListener('hashchange', () => location.reload()); // a new link, opened in this tab
 

@@ -29,7 +29,7 @@ async function fetchTotals() {
 }
 
 function load() {
-  loader.load(fetchTotals(), (answer) => {
+  loader.load(fetchTotals, (answer) => {
     const layers = layersOf(answer.totals);
     body.hidden = layers.length === 0;
     element('goods-rows', HTMLElement).replaceChildren(...layers.map(({ reason, fill, minted, burned }) => {
@@ -40,7 +40,7 @@ function load() {
     redraw = () => draw(answer, layers);
     redraw();
     const net = layers.reduce((sum, layer) => sum + layer.minted - layer.burned, 0n);
-    return layers.length ? `${net < 0n ? `${(-net).toLocaleString('en')} fewer` : `${net.toLocaleString('en')} more`} in the game than before ${answer.since}`
+    return layers.length ? `${net < 0n ? `${(-net).toLocaleString('en')} fewer` : `${net.toLocaleString('en')} more`} in the game than before ${answer.since}. These days are in UTC.`
       : 'No goods have entered or left the game in these days.';
   });
 }
@@ -101,5 +101,5 @@ section.addEventListener('toggle', () => section.open && load());
 kind.addEventListener('change', load);
 days.addEventListener('change', load);
 element('goods-refresh', HTMLButtonElement).addEventListener('click', load);
-element('goods-csv', HTMLButtonElement).addEventListener('click', () => loader.load(download(`goods?days=${days.value}`, 'goods.csv'), () => 'Saved the totals of all kinds.'));
+element('goods-csv', HTMLButtonElement).addEventListener('click', () => loader.load(() => download(`goods?days=${days.value}`, 'goods.csv'), () => 'Saved the totals of all kinds.'));
 addEventListener('resize', () => redraw());

@@ -1,29 +1,42 @@
 // Lists the letters that wait, to re-address or delete.
 import { getLetters } from './api.js';
 import { confirmChange } from './confirm.js';
-import { Loader, button, element, formatCount, formatSpan, tableRow } from './page.js';
+import { Loader, button, element, formatCount, formatMoment, formatSpan, tableRow } from './page.js';
+import { Search } from './search.js';
 
-/** @import { Letter } from './types.js' */
+/** @import { Letter, Who } from './types.js' */
 
+const longestExcerpt = 300; // characters of a body, in a dialog
 const section = element('letters', HTMLDetailsElement);
 const owner = element('letters-of', HTMLInputElement);
 const more = element('more-letters', HTMLButtonElement);
 const rows = element('letter-rows', HTMLTableSectionElement);
 const loader = new Loader('letters-shown');
+const search = new Search('letter-matches', list);
 
-let listed = ''; // whose letters they are, whatever has been typed since
+/** @type {Who | undefined} Whose letters they are, whatever has been typed since. */
+let listed;
 
-/** The list stands still until it is asked for again, so that no row moves under a click. */
-function load(of = listed, after = 0) {
+/** The list stands still until it is asked for again, so that no row moves under a click. @param {Who | undefined} of */
+function list(of, after = 0) {
   listed = of;
   rows.replaceChildren();
   more.hidden = true;
-  loader.load(getLetters(of, after), (page) => {
+  loader.load(() => getLetters(of, after), (page) => {
     rows.replaceChildren(...page.letters.map(rowOf));
     more.hidden = !page.next;
-    more.onclick = () => load(of, page.next);
-    return `${formatCount(page.letters.length)} shown${of && ` for ${of}`}, of ${formatCount(page.waiting)} in all`;
+    more.onclick = () => list(of, page.next);
+    return `${formatCount(page.letters.length)} shown${of ? ` for ${of.name}` : ''}, of ${formatCount(page.waiting)} in all`;
   });
+}
+
+/** @param {Who} who */
+export function showLettersOf(who) {
+  search.clear();
+  section.open = true;
+  owner.value = who.name;
+  owner.focus();
+  list(who);
 }
 
 /** @param {Letter} letter */
@@ -34,23 +47,26 @@ function rowOf(letter) {
   const { id } = letter;
   const [body, wait] = [letter.body === null ? 'damaged' : JSON.stringify(letter.body), (letter.notBefore ?? 0) - Date.now()];
   const posted = `${formatSpan(Math.max(0, Date.now() - letter.posted))} ago${wait > 0 ? `, due in ${formatSpan(wait)}` : ''}${letter.setAside ? `, set aside: ${letter.setAside}` : ''}`;
-  const about = { object: `the ${letter.type} to ${addressee(letter)}`, after: () => load() };
+  const about = { object: `letter ${id}, the ${letter.type} to ${addressee(letter)}`, after: () => list(listed) };
+  const which = `It was posted on ${formatMoment(letter.posted)}, and holds ${body.length > longestExcerpt ? `${body.slice(0, longestExcerpt)}…` : body}`;
   const readdress = () => confirmChange({
-    ...about, verb: 'Re-address', effect: 'All that it carries goes to the new addressee.', fields: ['addressee'],
+    ...about, verb: 'Re-address', effect: which, warning: 'All that it carries goes to the new addressee.', fields: ['addressee'],
     request: ({ kind, to }) => ['PUT', `letters/${id}/to`, { [kind]: to }],
-    done: () => `Re-addressed letter ${id}.`,
+    done: ({ kind, to }) => `Re-addressed letter ${id} to ${kind === 'world' ? 'the world ' : ''}${to}.`,
   });
   const remove = () => confirmChange({
-    ...about, verb: 'Delete', effect: '', warning: 'All that it carries is lost for good.',
+    ...about, verb: 'Delete', effect: which, warning: 'All that it carries is lost for good.',
     request: () => ['DELETE', `letters/${id}`],
     done: () => `Deleted letter ${id}.`,
   });
-  return tableRow(addressee(letter), letter.type, posted, body,
+  return tableRow(addressee(letter), `${letter.type} ${id}`, posted, body,
     [button('Re-address', readdress, `Re-address letter ${id}`), button('Delete', remove, `Delete letter ${id}`)]);
 }
 
-section.addEventListener('toggle', () => section.open && load(owner.value.trim()));
+section.addEventListener('toggle', () => section.open && list(listed));
 element('find-letters', HTMLFormElement).addEventListener('submit', (event) => {
   event.preventDefault();
-  load(owner.value.trim());
+  search.clear();
+  if (owner.value.trim()) search.find(owner.value.trim());
+  else list(undefined);
 });

@@ -22,13 +22,27 @@ export const logOut = (who) => ({
   done: () => `Logged ${who.name} out everywhere.`,
 });
 
+/** @param {string} end a number of hours, a time, or nothing for no end */
+const timeOf = (end) => (Number(end) ? Date.now() + Number(end) * 3_600_000 : Date.parse(end));
+
 /** @type {(who: Who) => Change} */
 export const ban = (who) => ({
-  verb: 'Ban', object: who.name, public: true, fields: ['hours'],
-  effect: 'The player is disconnected, and cannot log in to any world until the ban ends. This replaces any earlier ban.',
-  request: ({ reason, hours }) => ['POST', pathOf(who, '/ban'), hours ? { reason, for: `${hours}h` } : { reason }],
-  done: ({ hours }) => `Banned ${who.name}${hours && ` until ${formatMoment(Date.now() + Number(hours) * 3_600_000)}`}.`,
+  verb: 'Ban', object: who.name, public: true, fields: ['end'],
+  effect: 'The player is disconnected, and cannot log in to any world until the ban ends.',
+  request: ({ reason, end }) => ['POST', pathOf(who, '/ban'), Number(end) ? { reason, for: `${end}h` } : { reason, until: end }],
+  done: ({ end }) => `Banned ${who.name} ${end ? `until ${formatMoment(timeOf(end))}` : 'with no end'}.`,
 });
+
+/** @type {(who: Account) => Change} */
+export function changeBan(who) {
+  const end = who.banUntil ? new Date(who.banUntil).toISOString() : '';
+  return {
+    ...ban(who), verb: 'Change', object: `the ban of ${who.name}`,
+    effect: 'What you leave alone stays as it is. A new length counts from now.',
+    keep: [`Until ${formatMoment(who.banUntil ?? 0)}, as it is`, end],
+    values: { reason: who.banReason ?? '', end },
+  };
+}
 
 /** @type {(who: Who) => Change} */
 export const unban = (who) => ({
@@ -40,7 +54,7 @@ export const unban = (who) => ({
 
 /** @type {(who: Who) => Change} */
 export const rename = (who) => ({
-  verb: 'Rename', object: who.name, fields: ['name'],
+  verb: 'Rename', object: who.name, fields: ['name'], values: { name: who.name },
   effect: 'The player logs in under the new name, and keeps everything.',
   request: ({ name }) => ['POST', pathOf(who, '/rename'), { name }],
   done: ({ name }) => `Renamed ${who.name} to ${name}.`,
@@ -74,7 +88,7 @@ export const revoke = (who, role) => ({
 /** @type {(who: Who) => Change} */
 export const remove = (who) => ({
   verb: 'Delete', object: `the account ${who.name}`,
-  effect: 'The name becomes free. Its waiting letters and its audit trail stay.',
+  effect: 'No player can take the name while --name-hold lasts. Its waiting letters and its audit trail stay.',
   warning: 'Its save and its whole history are lost for good.',
   request: () => ['DELETE', pathOf(who)],
   done: () => `Deleted the account ${who.name}.`,
@@ -84,7 +98,7 @@ export const remove = (who) => ({
 export const restore = (who, version) => ({
   verb: 'Restore', object: `${who.name} to version ${version.id}, of ${formatMoment(version.at)}`,
   effect: 'If online, the player is kicked first. The save that this replaces joins the history.',
-  warning: getRestorePreview(who, version.id).then(describeRestore),
+  warning: () => getRestorePreview(who, version.id).then(describeRestore),
   request: () => ['POST', pathOf(who, `/history/${version.id}/restore`), { kick: true }],
   done: () => `Restored ${who.name} to version ${version.id}.`,
 });

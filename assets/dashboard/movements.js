@@ -1,15 +1,14 @@
 // Lists movements of goods, newest first: those of the open account, and the story of one unique item.
 import { download, getMovements } from './api.js';
-import { Loader, button, element, formatMoment, make, tableRow } from './page.js';
+import { Loader, button, digitsOf, element, formatMoment, make, tableRow } from './page.js';
 
 /** @import { Amount, Movement } from './types.js' */
 
-/** The digits of a number that may be too large for JavaScript. @param {unknown} number */
-const digitsOf = (number) => JSON.stringify(number);
-
 /** @param {Amount} amount */
-export const describeAmount = ({ kind, serial, count }) =>
-  `${serial && count === 1 ? '' : `${BigInt(digitsOf(count)).toLocaleString('en')} `}${kind}${serial ? ` #${digitsOf(serial)}` : ''}`;
+export function describeAmount({ kind, serial, count }) {
+  const exact = typeof count === 'bigint' ? count : BigInt(digitsOf(count));
+  return `${serial && exact === 1n ? '' : `${exact.toLocaleString('en')} `}${kind}${serial ? ` #${digitsOf(serial)}` : ''}`;
+}
 
 export class Movements {
   #rows;
@@ -29,14 +28,15 @@ export class Movements {
   show(path, before = 0) {
     if (!before) this.#rows.replaceChildren();
     this.#more.hidden = this.#csv.hidden = !before;
-    this.#loader.load(getMovements(path, before), ({ holders, movements, next }) => {
+    this.#loader.load(() => getMovements(path, before), ({ holders, movements, next }) => {
       this.#rows.append(...movements.map((movement) => rowOf(movement, !holders)));
       const held = holders?.map((holding) => `${describeAmount(holding)} is held by ${holding.holder.label}.`).join(' ');
-      const summary = held === '' ? 'Nobody holds it now.' : held ?? (this.#rows.rows.length ? '' : 'No goods have moved.');
+      const unheld = this.#rows.rows.length ? 'Nobody holds it now.' : 'The ledger has no item with this serial. Check its digits.';
+      const summary = held === '' ? unheld : held ?? (this.#rows.rows.length ? '' : 'No goods have moved.');
       this.#more.hidden = !next;
       this.#more.onclick = () => this.show(path, next);
       this.#csv.hidden = !this.#rows.rows.length;
-      this.#csv.onclick = () => this.#loader.load(download(path, 'movements.csv'), () => summary);
+      this.#csv.onclick = () => this.#loader.load(() => download(path, 'movements.csv'), () => summary);
       return summary;
     });
   }

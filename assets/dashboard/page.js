@@ -1,4 +1,5 @@
 // Small helpers for elements, canvases and numbers.
+import { Outage, Unauthorized } from './api.js';
 
 /**
  * @template {HTMLElement} T
@@ -41,10 +42,15 @@ export const button = (text, onClick, label) => Object.assign(make('button', tex
 /** @param {(string | Node[])[]} cells each a text, or buttons */
 export const tableRow = (...cells) => make('tr', ...cells.map((cell) => (typeof cell === 'string' ? make('td', make('bdi', cell)) : make('td', ...cell))));
 
-/** Fills one part of the page from the server. Only the latest answer counts, and a wait or a failure is shown. */
+const retryTime = 2000; // milliseconds
+
+/**
+ * Fills one part of the page from the server. Only the latest answer counts, and a wait or a failure is shown.
+ * It asks again for as long as an outage lasts, so that no error outlives its cause.
+ */
 export class Loader {
   #status;
-  /** @type {Promise<unknown> | undefined} */
+  /** @type {object | undefined} */
   #latest;
 
   /** @param {string} id of the element that says how it stands */
@@ -54,17 +60,23 @@ export class Loader {
 
   /**
    * @template T
-   * @param {Promise<T>} request
+   * @param {() => Promise<T>} request
    * @param {(answer: T) => string} show returns what to say of it
    */
-  async load(request, show) {
-    this.#latest = request;
-    this.#say('Loading…');
-    try {
-      const answer = await request;
-      if (this.#latest === request) this.#say(show(answer));
-    } catch (error) {
-      if (this.#latest === request) this.#say(`Cannot show this: ${describe(error)}`, true);
+  async load(request, show, waiting = 'Loading…', failed = 'Cannot show this: ') {
+    const turn = (this.#latest = {});
+    this.#say(waiting);
+    while (this.#latest === turn) {
+      try {
+        const answer = await request();
+        if (this.#latest === turn) this.#say(show(answer));
+        return;
+      } catch (error) {
+        const passing = error instanceof Outage || error instanceof Unauthorized;
+        if (this.#latest === turn) this.#say(`${failed}${describe(error)}${passing ? '. Trying again…' : ''}`, true);
+        if (!passing) return;
+      }
+      await new Promise((resolve) => setTimeout(() => requestAnimationFrame(resolve), retryTime)); // a hidden tab asks for nothing
     }
   }
 
@@ -78,6 +90,20 @@ export class Loader {
     write(this.#status, text);
     this.#status.classList.toggle('bad', failed);
   }
+}
+
+/** What the page's address says is open, so that it outlasts a reload and can be sent to a colleague. @param {string} key */
+export const recall = (key) => new URLSearchParams(location.search).get(key);
+
+/**
+ * @param {string} key
+ * @param {string | null} value
+ */
+export function remember(key, value) {
+  const url = new URL(location.href);
+  if (value === null) url.searchParams.delete(key);
+  else url.searchParams.set(key, value);
+  history.replaceState(null, '', url);
 }
 
 /**
@@ -126,6 +152,9 @@ export function formatSpan(millis) {
   if (seconds < 3600) return `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
   return `${Math.floor(seconds / 3600)} h ${Math.floor(seconds / 60) % 60} min`;
 }
+
+/** The digits of a number that may be too large for JavaScript. @param {unknown} number */
+export const digitsOf = (number) => JSON.stringify(number);
 
 /** In the browser's time zone. @param {number} unixMillis */
 export const formatMoment = (unixMillis) => new Date(unixMillis).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'medium' });

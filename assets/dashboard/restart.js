@@ -6,8 +6,11 @@ import { element, formatSpan, write } from './page.js';
 
 const callOff = element('call-off-restart', HTMLButtonElement);
 
+let message = ''; // of the announcement that stands
+
 /** @param {Overview} overview */
 export function showRestart({ restart }) {
+  message = restart?.message ?? '';
   callOff.hidden = !restart;
   write('restart', restart ? `Announced ${restart.in > 0 ? `for ${formatSpan(restart.in)} from now` : 'and due now'}. ${restart.message ?? ''}` : 'None is announced.');
 }
@@ -16,7 +19,9 @@ element('announce-restart', HTMLButtonElement).addEventListener('click', () => c
   verb: 'Announce',
   object: 'a restart',
   effect: 'Everyone in this world sees a countdown, and so do those who join. It stops nothing: restart the server yourself.',
+  warning: callOff.hidden ? '' : 'This replaces the countdown that is running.',
   fields: ['countdown'],
+  values: { reason: message },
   public: true,
   request: ({ countdown, reason }) => ['POST', 'restart', { in: countdown, reason }],
   done: () => 'The restart is announced.',

@@ -2,6 +2,7 @@
 import { act, openAccount } from './account.js';
 import { ban, kick } from './moderate.js';
 import { element, formatCount, formatMetres, formatSpan, write } from './page.js';
+import { nameOfSpace } from './spaces.js';
 
 /** @import { Player } from './types.js' */
 
@@ -65,7 +66,7 @@ function fill(row, player) {
   write(status.children[0], statusOf(player));
   write(duration, player.duration === null ? '' : formatSpan(player.duration));
   write(address, (address.title = player.address));
-  const where = player.space ? ` in space ${player.space}` : '';
+  const where = player.space ? ` in ${nameOfSpace(player.space)}` : '';
   write(position, player.position?.map((axis) => formatMetres(Number(axis))).join(', ').concat(where) ?? '');
   position.title = player.position ? `${player.position.join(', ')} mm${where}` : '';
   return row;

@@ -20,7 +20,7 @@ export class Trail {
   show(player, before = 0) {
     if (!before) this.#rows.replaceChildren();
     this.#more.hidden = !before;
-    this.#loader.load(getTrail(player, before), ({ entries, next }) => {
+    this.#loader.load(() => getTrail(player, before), ({ entries, next }) => {
       this.#rows.append(...entries.map((entry) => rowOf(entry, !player)));
       this.#more.hidden = !next;
       this.#more.onclick = () => this.show(player, next);
@@ -34,6 +34,8 @@ export class Trail {
  * @param {boolean} named
  */
 function rowOf({ at, action, player, name, detail, by, from, reason, world }, named) {
+  // These two end with a time in UTC. Other details may be players' text, which stays as it is.
+  if (action === 'ban' || action === 'restore') detail = detail?.replace(/\S+Z$/, (time) => formatMoment(Date.parse(time)));
   const whom = named && player ? ` ${name ?? ''} (${player})` : '';
   return tableRow(formatMoment(at), `${action}${whom}${detail ? `: ${detail}` : ''}`, `${by}${from ? ` at ${from}` : ''}${world ? `, in ${world}` : ''}`, reason ?? '');
 }

@@ -15,7 +15,7 @@
 /** @typedef {{ticks: number, mean: number, slowest: number, systems: number[]}} Second Times are in microseconds. */
 /** @typedef {{budget: number, systems: string[], seconds: (Second | null)[]}} Chart */
 /** @typedef {{rule: string, times: number}} Failure */
-/** @typedef {{world: string, tick: number, problem: string, checkpointAge: number, chart: Chart, failures: Failure[], players: Player[], restart?: {in: number, message?: string}}} Overview */
+/** @typedef {{world: string, tick: number, problem: string, checkpointAge: number, chart: Chart, failures: Failure[], players: Player[], spaces: boolean, restart?: {in: number, message?: string}}} Overview */
 
 /**
  * @typedef {object} Letter
@@ -32,8 +32,15 @@
 
 /** @typedef {{id: number, name: string}} Who */
 
+/** @typedef {{matches: (Who & {formerly?: string})[], exact?: boolean, more?: boolean}} Matches */
+
+/** @typedef {{position?: unknown, home?: unknown, components?: Record<string, {data?: unknown, goods?: Amount[]} | null>}} Save */
+/** @typedef {{save: Save | null, damagedSave?: string}} Saved */
+
 /**
  * @typedef {object} Account
+ * @property {Save | null} save
+ * @property {string} [damagedSave]
  * @property {number} id
  * @property {string} name
  * @property {string} [world] in which it has a session
@@ -62,7 +69,7 @@
  * @property {string} [world]
  */
 
-/** @typedef {{kind: string, serial?: number, count: number}} Amount Of goods. */
+/** @typedef {{kind: string, serial?: number, count: number | bigint}} Amount Of goods. */
 
 /** @typedef {Amount & {at: number, rule?: string, from?: {label: string}, to?: {label: string}, reason?: string, world: string}} Movement */
 

@@ -1,8 +1,9 @@
 // Lists the earlier versions of a save, and what differs between two.
 import { getDifference, getVersions } from './api.js';
 import { Loader, button, element, formatCount, formatMoment, tableRow } from './page.js';
+import { showSave } from './save.js';
 
-/** @import { Version, Who } from './types.js' */
+/** @import { Account, Version, Who } from './types.js' */
 
 /** @type {Record<string, string>} */
 const causes = { login: 'At a login', interval: 'In play', logout: 'At a logout', replaced: 'Replaced by an operator' };
@@ -15,7 +16,7 @@ const changeRows = element('change-rows', HTMLTableSectionElement);
 const [listing, comparing] = [new Loader('versions-status'), new Loader('changes-status')];
 
 /**
- * @param {Who} who
+ * @param {Account} who
  * @param {(version: Version) => void} restore
  */
 export function showVersions(who, restore) {
@@ -23,7 +24,7 @@ export function showVersions(who, restore) {
   changeRows.replaceChildren();
   comparing.abandon();
   comparison.hidden = true;
-  listing.load(getVersions(who), ({ versions }) => {
+  listing.load(() => getVersions(who), ({ versions }) => {
     /** @param {Version} version */
     const sinceThen = (version) => {
       [from.value, to.value] = [String(version.id), ''];
@@ -31,6 +32,7 @@ export function showVersions(who, restore) {
       comparison.scrollIntoView({ block: 'nearest' });
     };
     rows.replaceChildren(...versions.map((version) => tableRow(String(version.id), formatMoment(version.at), causes[version.cause] ?? version.cause, [
+      button('View', () => showSave(who, version), `View version ${version.id}`),
       button('Changes', () => sinceThen(version), `Changes since version ${version.id}`),
       button('Restore', () => restore(version), `Restore version ${version.id}`),
     ])));
@@ -53,8 +55,9 @@ const shown = (value) => (value === undefined ? '(absent)' : JSON.stringify(valu
 /** @param {Who} who */
 function compare(who) {
   const between = `from version ${from.value} to ${to.value ? `version ${to.value}` : 'the stored save'}`;
+  const [older, newer] = [from.value, to.value];
   changeRows.replaceChildren();
-  comparing.load(getDifference(who, from.value, to.value), ({ changes, more }) => {
+  comparing.load(() => getDifference(who, older, newer), ({ changes, more }) => {
     changeRows.replaceChildren(...changes.map((change) => tableRow(change.path.replace(/^\/(components\/)?/, ''), shown(change.from), shown(change.to))));
     return `${more ? 'The first ' : ''}${formatCount(changes.length)} ${changes.length === 1 ? 'change' : 'changes'} ${between}`;
   });

@@ -3,9 +3,11 @@ package account
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/tickworld/tickworld/ecs"
 	"github.com/tickworld/tickworld/internal/core/names"
+	"github.com/tickworld/tickworld/internal/core/port"
 	"github.com/tickworld/tickworld/net/protocol"
 )
 
@@ -90,9 +92,20 @@ func (d *draft) rename(r Request) error {
 	return nil
 }
 
+// Was stands before the former name, in the audit trail's entry for a rename or a claim.
+const Was = "was "
+
+// FormerName returns the name that an entry's player gave up, if any.
+func FormerName(entry port.Entry) string {
+	if entry.Action != "rename" && entry.Action != "claim" {
+		return ""
+	}
+	return strings.TrimPrefix(entry.Detail, Was)
+}
+
 func (d *draft) setName(action, name string) {
 	d.tx.Rename(d.ID, name)
-	d.audit(action, "was "+d.Name)
+	d.audit(action, Was+d.Name)
 	d.Name = name
 	d.Revision++
 }

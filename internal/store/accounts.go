@@ -16,6 +16,9 @@ type Accounts interface {
 	ByID(ctx context.Context, player ecs.Entity) (account.Account, error)
 	BySubject(ctx context.Context, subject string) (account.Account, error)
 	ByGuestHash(ctx context.Context, hash string) (account.Account, error)
+	// Search finds up to most accounts by their id, or by a part of their name or of a former name that the audit trail
+	// still has. The best come first: the whole name, the id, the start of a name, any other part, and then former names.
+	Search(ctx context.Context, text string, most int) ([]Match, error)
 
 	Create(context.Context, account.New) (account.Account, error)
 	Change(context.Context, account.Change) (port.Notice, error)
@@ -25,6 +28,13 @@ type Accounts interface {
 	// ExpireGuests deletes the guests who have not been seen for longer than age, and hands over the notice of each.
 	// A guest whose resume token is still good is being seen, and that is noted whenever the last note is older than lag.
 	ExpireGuests(ctx context.Context, age, lag, nameHold time.Duration, expired func(port.Notice)) error
+}
+
+// Match is an account that a search found.
+type Match struct {
+	ID       ecs.Entity `json:"id"`
+	Name     string     `json:"name"`
+	Formerly string     `json:"formerly,omitempty"` // the former name by which it was found
 }
 
 // Guesses is what all worlds know of wrong passwords. A target is the hash of what was guessed at,

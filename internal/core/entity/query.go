@@ -3,6 +3,8 @@ package entity
 import (
 	"cmp"
 	"slices"
+
+	"github.com/tickworld/tickworld/ecs"
 )
 
 // Filter picks entities by the columns in which they have a value.
@@ -57,6 +59,17 @@ func (t *Table) HasSpaces() bool { return len(t.spaces) > 0 }
 
 // IsSpace reports whether an entity is a space.
 func (t *Table) IsSpace(s Slot) bool { return hasAny(s, t.spaces) }
+
+// NameSpaces returns, for each of these entities that is a space, the name of a component that makes it one.
+func (t *Table) NameSpaces(ids []ecs.Entity) map[ecs.Entity]string {
+	named := map[ecs.Entity]string{}
+	for _, id := range ids {
+		if s, found := t.Find(id); found && t.IsSpace(s) {
+			named[id] = t.spaces[slices.IndexFunc(t.spaces, func(c *Column) bool { return c.Has(s) })].Name
+		}
+	}
+	return named
+}
 
 // Hidden reports whether an entity has a component that hides it.
 func (t *Table) Hidden(s Slot) bool { return hasAny(s, t.hiding) }

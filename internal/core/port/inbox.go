@@ -112,6 +112,8 @@ type Request struct {
 	Restart     *protocol.Restart `json:",omitempty"` // to announce; answered once its entry in the audit trail is durable
 	Maintenance *Maintenance      `json:",omitempty"` // answered once it is in force and durable
 
+	Spaces []ecs.Entity `json:",omitempty"` // answered at once, with the component that makes each a space, by id
+
 	Entry Entry `json:",omitzero"` // for the audit trail, if it has an Action; written with the change
 }
 

@@ -19,7 +19,7 @@ func (c *Config) addAccountRoutes(routes *http.ServeMux) {
 }
 
 func (c *Config) ban(ctx context.Context, call call) (any, error) {
-	var body struct{ Reason, For string }
+	var body struct{ Reason, For, Until string }
 	if err := call.decode(&body); err != nil {
 		return nil, err
 	}
@@ -34,6 +34,15 @@ func (c *Config) ban(ctx context.Context, call call) (any, error) {
 			return nil, badRequest(`"for" must be a length of time such as "90m" or "72h"; leave it out to ban for ever`)
 		}
 		ban.Until = time.Now().Add(length).UnixMilli()
+	}
+	if body.Until != "" {
+		end, err := time.Parse(time.RFC3339, body.Until)
+		if err != nil || body.For != "" {
+			return nil, badRequest(`"until" must be a time such as "2027-01-31T18:00:00Z", and cannot go with "for"`)
+		} else if time.Now().After(end) {
+			return nil, badRequest("the end of this ban has already passed, so nothing was done")
+		}
+		ban.Until = end.UnixMilli()
 	}
 	notice, err := c.Store.Accounts.Change(ctx, account.Ban(ban))
 	return c.enforce(ctx, notice, err)

@@ -43,14 +43,13 @@ test('a late answer never takes the place of the account that was asked for last
   await button(page, 'Ban…').click();
   await Promise.all([page.waitForEvent('requestfinished', (request) => request.url().includes('Slow')), (await slow.route).continue()]);
   await button(page, 'Ban').click();
-  await shows(page, '#outcomes li', 'Banned Quick.');
+  await shows(page, '#outcomes li', 'Banned Quick with no end.');
   await shows(page, '#account-facts', 'With no end');
   assert.equal(await page.locator('#account-title').innerText(), 'Account of Quick');
   assert.deepEqual([(await stored('Slow')).banned, (await stored('Quick')).banned], [false, true]);
 
   await lookUp(page, 'Nobody');
-  await shows(page, '#account-status', 'no such account');
-  assert.equal(await button(page, 'Unban…').isVisible(), false);
+  await shows(page, '#matches-status', 'No account has “Nobody”');
 });
 
 test('a name that has passed to another account is not acted on', async (t) => {
@@ -62,6 +61,74 @@ test('a name that has passed to another account is not acted on', async (t) => {
   await create('Heir');
   await carryOut(page, 'Ban…', {}, 'now belongs to another account');
   assert.equal((await stored('Heir')).banned, false);
+});
+
+test('a player is found by a part of its name, a former name or its id, and is acted on by id', async (t) => {
+  await Promise.all(['Marigold', '<i>Goldie</i>', 'Ingot'].map(create));
+  await change('POST', '/players/Ingot/rename', { name: 'Bar' });
+  const page = await openPage(t, WEST, desktop);
+  await lookUp(page, 'ingo');
+  await shows(page, '#matches li', /Bar\s*id \d+, once Ingot/);
+  await shows(page, '#account-title', 'Account of Bar');
+  await lookUp(page, String((await stored('Marigold')).id));
+  await shows(page, '#account-title', 'Account of Marigold');
+  await lookUp(page, 'GOLD');
+  await shows(page, '#matches-status', '2 accounts match');
+  await button(page, 'Choose <i>Goldie</i>').click();
+  await shows(page, '#save-status', 'has not entered a world');
+  await shoot(page, 'search', true);
+
+  await change('POST', `/players/${encodeURIComponent('<i>Goldie</i>')}/rename`, { name: 'Silver' });
+  await change('POST', '/players/Marigold/rename', { name: '<i>Goldie</i>' });
+  await carryOut(page, 'Ban…', {}, 'with no end');
+  await shows(page, '#account-title', 'Account of Silver');
+  assert.deepEqual([(await stored('Silver')).banned, (await stored(encodeURIComponent('<i>Goldie</i>'))).banned], [true, false]);
+  assert.equal(await page.locator('#account i, #matches i').count(), 0);
+});
+
+test('changing a ban keeps what is left alone, and the trail has its end in local time', async (t) => {
+  await create('Rowdy');
+  await change('POST', '/players/Rowdy/ban', { for: '1h', reason: 'spam' });
+  const { banUntil } = await stored('Rowdy');
+  const page = await openPage(t, WEST, { ...phone, timezoneId: 'Asia/Kolkata', locale: 'en-GB' });
+  await lookUp(page, 'Rowdy');
+  await button(page, 'Change the ban…').click();
+  assert.equal(await page.getByLabel('Reason').inputValue(), 'spam');
+  await page.getByLabel('Reason').fill('spam and abuse');
+  await shoot(page, 'change-ban');
+  await button(page, 'Change').click();
+  await shows(page, '#account-facts', 'spam and abuse');
+  assert.equal((await stored('Rowdy')).banUntil, banUntil);
+  await shows(page, '#account-trail-rows tr', new RegExp(`ban: until .*${new Date(banUntil).toLocaleTimeString('en-GB', { timeZone: 'Asia/Kolkata' })}`));
+  await shows(page, '#zone', /Asia\/(Kolkata|Calcutta)/);
+});
+
+test('a reload keeps the open account, the open sections and the operator’s name', async (t) => {
+  const page = await openPage(t, WEST);
+  await lookUp(page, 'Alice');
+  await page.getByText('Audit trail of all worlds').click();
+  await button(page, 'Rename…').click();
+  await page.getByLabel('Your name').fill('Ann');
+  await page.reload();
+  await shows(page, '#trail-rows', 'create Alice');
+  await button(page, 'Rename…').click();
+  assert.deepEqual([await page.getByLabel('New name').inputValue(), await page.getByLabel('Your name').inputValue()], ['Alice', 'Ann']);
+});
+
+test('no error outlives an outage', async (t) => {
+  const page = await openPage(t, WEST);
+  await lookUp(page, 'Alice');
+  await button(page, 'Grant a role…').click();
+  await page.route('**', (route) => route.abort());
+  await page.getByLabel('Role', { exact: true }).fill('mod');
+  await button(page, 'Grant').click();
+  await shows(page, '#account-status', 'Cannot show this: the server did not answer. Trying again…');
+  await shows(page, '#health', 'No answer');
+  await page.unroute('**');
+  await shows(page, '#account-facts', 'In the world east');
+  await shows(page, '#outcomes li', 'Grant Alice a role: It was not confirmed. The server is back');
+  await shoot(page, 'recovered');
+  assert.equal(await page.getByText('did not answer').count(), 0);
 });
 
 test('a failure is shown after its dialog has closed, and leaves the next dialog alone', async (t) => {

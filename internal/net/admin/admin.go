@@ -57,6 +57,8 @@ func Handler(c Config) http.Handler {
 	private.HandleFunc("GET /overview", c.overview)
 	private.Handle("GET /metrics", c.Metrics.handler(c.World, c.Traffic))
 
+	private.Handle("GET /overview/spaces", c.route(http.StatusOK, c.nameSpaces))
+	private.Handle("GET /players", c.route(http.StatusOK, c.search))
 	private.Handle("POST /players", c.refuseCleartext(c.route(http.StatusCreated, c.create)))
 	private.Handle("GET /players/{name}", c.accountRoute(c.inspect))
 	private.Handle("DELETE /players/{name}", c.accountRoute(c.delete))

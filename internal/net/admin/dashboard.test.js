@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { ask, eventually, openPage } from '../../test/testkit/browser.js';
+import { ask, eventually, openPage, shows } from '../../test/testkit/browser.js';
 
 const { LIVE, TOKEN, LINK, CROWDED, SPACES, LETTERS } = process.env;
 const extraHTTPHeaders = { Authorization: `Bearer ${TOKEN}` };
@@ -61,7 +61,7 @@ test('an operator signs in, watches and moderates a live world', async (t) => {
   await ask('expectBan');
   await awaitNames(page);
   await page.getByLabel('Search players').fill('bob');
-  await button(page, 'Look up the account “bob”').click();
+  await button(page, 'Search all accounts').click();
   await button(page, 'Unban…').click();
   await button(page, 'Unban').click();
   await page.getByText('Unbanned Bob.').waitFor();
@@ -113,7 +113,7 @@ test('the map shows one space at a time, and follows a search into another', asy
   const page = await openPage(t, SPACES, { extraHTTPHeaders, viewport: { width: 1200, height: 900 } });
   const space = page.getByLabel('Space');
   await page.getByText('centre 25, 4').waitFor();
-  assert.deepEqual(await space.locator('option').allTextContents(), ['Main space (6)', 'Space 4294967303 (4)', 'Space 4294967305 (2)']);
+  assert.deepEqual(await space.locator('option').allTextContents(), ['Main space (6)', 'space 4294967303 (4)', 'space 4294967305 (2)']); // as this world names none
   await space.selectOption('4294967303');
   await page.getByText('centre 75, 4').waitFor();
   await page.waitForResponse('**/overview');
@@ -133,6 +133,8 @@ test('an operator lists, re-addresses and deletes waiting letters', async (t) =>
   assert.deepEqual(await addressees(), ['Alice', 'Alice']);
 
   await page.getByRole('button', { name: 'Re-address letter' }).first().click();
+  await page.getByRole('heading', { name: 'Re-address letter 1, the parcel to Alice?' }).waitFor();
+  await shows(page, '#confirm-effect', /posted on .* and holds .*"note":"<img src=x>"/);
   await page.getByLabel('New addressee').fill('Nobody');
   await button(page, 'Re-address').click();
   await page.locator('#confirm-error', { hasText: 'there is no such account' }).waitFor();
@@ -140,11 +142,11 @@ test('an operator lists, re-addresses and deletes waiting letters', async (t) =>
   await button(page, 'Re-address').click();
   await eventually('the letter to be Bob’s', async () => String(await addressees()) === 'Alice,Bob');
 
-  await page.getByLabel('Whose letters').fill('alice');
+  await page.getByLabel('Whose letters').fill('lic');
   await button(page, 'Show').click();
-  await page.getByText('1 shown for alice, of 2 in all').waitFor();
+  await page.getByText('1 shown for Alice, of 2 in all').waitFor();
   await page.getByRole('button', { name: 'Delete letter' }).click();
   await button(page, 'Delete').click();
-  await page.getByText('0 shown for alice, of 1 in all').waitFor();
+  await page.getByText('0 shown for Alice, of 1 in all').waitFor();
   assert.equal(await page.locator('img').count(), 0);
 });

@@ -92,7 +92,7 @@ func TestDashboardOfSeveralWorlds(t *testing.T) {
 	t.Parallel()
 	database := "--database=" + testkit.Postgres(t)
 	east := testkit.Start(t, database, "--world=east", "--guests", "--spawn-spread=0", "--stale-after=1h")
-	west := testkit.Start(t, database, "--world=west")
+	west := testkit.Start(t, database, "--world=west", "--name-hold=0s")
 	alice, bob := loseCoins(t, east)
 	guest, err := connect(t, east, client.Options{Guest: true})
 	must(t, err)

@@ -2,32 +2,45 @@ package admin
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"strconv"
 
 	"github.com/tickworld/tickworld/ecs"
+	"github.com/tickworld/tickworld/internal/account"
 )
 
-// checkExpectations refuses a request whose sender was looking at something that is no longer so.
-// With ?id= it must be that account, as a name can pass to another. With ?online it must have a session.
-func (c *Config) checkExpectations(ctx context.Context, call call) error {
-	query, a := call.request.URL.Query(), call.account
-	if query.Has("id") {
-		if id, err := parseID("id", query.Get("id")); err != nil {
-			return err
-		} else if ecs.Entity(id) != a.ID {
-			return refusal{http.StatusConflict, fmt.Sprintf("the name %s now belongs to another account, so nothing was done", a.Name)}
-		}
+// findAccount goes by ?id= if it is given, since a name can change, and can pass to another account.
+func (c *Config) findAccount(ctx context.Context, call call) (account.Account, error) {
+	query := call.request.URL.Query()
+	if !query.Has("id") {
+		return c.Store.Accounts.ByName(ctx, call.name)
 	}
-	if query.Has("online") {
-		if world, err := c.worldOf(ctx, a.ID); err != nil {
-			return err
-		} else if world == "" {
-			return refusal{http.StatusConflict, a.Name + " has already left, so nothing was done"}
-		}
+	id, err := parseID("id", query.Get("id"))
+	if err != nil {
+		return account.Account{}, err
 	}
-	return nil
+	a, err := c.Store.Accounts.ByID(ctx, ecs.Entity(id))
+	if errors.Is(err, account.ErrNotFound) {
+		if heir, err := c.Store.Accounts.ByName(ctx, call.name); err == nil {
+			return a, refusal{http.StatusConflict, fmt.Sprintf("account %d is gone, and the name %s now belongs to another account, so nothing was done", id, heir.Name)}
+		}
+		return a, fmt.Errorf("%w: none has the id %d, so it may have been deleted", err, id)
+	}
+	return a, err
+}
+
+// checkOnline refuses a request with ?online unless the player has a session.
+func (c *Config) checkOnline(ctx context.Context, call call) error {
+	if !call.request.URL.Query().Has("online") {
+		return nil
+	}
+	world, err := c.worldOf(ctx, call.account.ID)
+	if err == nil && world == "" {
+		return refusal{http.StatusConflict, call.account.Name + " has already left, so nothing was done"}
+	}
+	return err
 }
 
 // worldOf names the world in which a player has a session, if any.

@@ -51,12 +51,42 @@ for (const [name, screen] of Object.entries(screens)) {
   });
 }
 
+test('a save and its earlier versions are shown as a tree, and spaces have names', async (t) => {
+  await ask('descend');
+  for (const [name, screen] of Object.entries(screens)) {
+    const page = await openPage(t, SMITHY, screen);
+    const lookUp = (text) => page.getByLabel('Search players').fill(text).then(() => page.keyboard.press('Enter'));
+    await shows(page, '#players tr', /Bob.*4, 2, -0.5 in crypt \d+/s);
+    await shows(page, '#space', /crypt \d+ \(1\)/);
+    await lookUp('Carol');
+    await shows(page, '#save-facts', /Where\s*4, 2, -0.5 m in crypt \d+\s*Home.*Owns\s*100 gold/);
+
+    await lookUp('Hoarder');
+    await shows(page, '#save-tree', 'gold: 9007199254740993');
+    await shows(page, '#save-facts', '9,007,199,254,740,993 gold');
+    await page.locator('#save-tree summary', { hasText: '<img src=x> [150]' }).click();
+    await button(page, 'Show more of these 150').click();
+    await shows(page, '#save-tree', '149: "last"');
+    assert.equal(await page.locator('main img').count(), 0);
+
+    await lookUp('Alice');
+    await shows(page, '#save-facts', /Owns\s*70 gold$/);
+    await page.getByRole('button', { name: 'View version' }).last().click();
+    await shows(page, '#save-facts', `70 gold; sword #${SWORD}`);
+    await shows(page, '#save-tree', new RegExp(`bag.*gold: 70.*swords: \\[${SWORD}\\]`));
+    await shoot(page, `save-${name}`, '#account');
+    assert.deepEqual(await faultsOf(page), []);
+    await button(page, 'Back to the stored save').click();
+    await shows(page, '#save-facts', /Owns\s*70 gold$/);
+  }
+});
+
 test('a restore says what it would do to goods, and cannot make an item twice', async (t) => {
   const page = await openPage(t, SMITHY, screens.desktop);
   const restoreOldest = () => page.getByRole('button', { name: 'Restore version' }).last().click();
   await button(page, 'Account of Alice').click();
   await restoreOldest();
-  await shows(page, '#confirm-error', `the "sword" with the serial ${SWORD} would exist twice, as Bob holds it now`);
+  await shows(page, '#confirm-warning.bad', `the "sword" with the serial ${SWORD} would exist twice, as Bob holds it now`);
   await button(page, 'Cancel').click({ trial: true }); // which waits until the dialog is armed
   assert.equal(await page.locator('#proceed').isEnabled(), false);
   await button(page, 'Cancel').click();

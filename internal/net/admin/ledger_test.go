@@ -284,6 +284,15 @@ func TestDashboardOfGoods(t *testing.T) {
 		File: "goods.test.js",
 		Env:  map[string]string{"SMITHY": s.AdminProxy(), "SWORD": fmt.Sprint(s.sword), "MONTH": month.URL, "TOKEN": adminToken},
 		Actions: map[string]func(){
+			"descend": func() {
+				carol := join(t, s.Server, "Carol")
+				must(t, carol.Command("descend", nil).Wait(t.Context()))
+				must(t, carol.Logout(t.Context()))
+				must(t, s.bob.Command("descend", nil).Wait(t.Context()))
+				expect(t, s.Server, 201, "POST /players", `{"name":"Hoarder","password":"long enough"}`)
+				expect(t, s.Server, 200, "PUT /players/Hoarder/save", `{"position":["0","0","0"],"components":{"bag":{"version":1,"data":{"gold":9007199254740993}},
+					"diary":{"version":1,"data":{"<img src=x>":[`+strings.Repeat(`{"day":"<img src=x>"},`, 149)+`"last"]}}}}`)
+			},
 			"loseSword": func() {
 				expect(t, s.Server, 200, "DELETE /players/Bob", "")
 				must(t, s.alice.Command("forge", map[string]any{"Reason": "forge"}).Wait(t.Context()))

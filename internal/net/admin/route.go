@@ -81,13 +81,13 @@ func (c *Config) route(success int, act action) http.Handler {
 	})
 }
 
-// accountRoute is a route about the account that its path names.
+// accountRoute is a route about one account.
 func (c *Config) accountRoute(act action) http.Handler {
 	return c.route(http.StatusOK, func(ctx context.Context, call call) (answer any, err error) {
-		if call.account, err = c.Store.Accounts.ByName(ctx, call.name); err != nil {
+		if call.account, err = c.findAccount(ctx, call); err != nil {
 			return nil, err
 		}
-		if err := c.checkExpectations(ctx, call); err != nil {
+		if err := c.checkOnline(ctx, call); err != nil {
 			return nil, err
 		}
 		return act(ctx, call)

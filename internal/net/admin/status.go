@@ -53,6 +53,7 @@ type overview struct {
 	Chart         chart     `json:"chart"`
 	Failures      []failure `json:"failures"`
 	Players       []row     `json:"players"`
+	Spaces        bool      `json:"spaces"` // the game has them
 
 	Restart *protocol.Restart `json:"restart,omitempty"`
 }
@@ -73,6 +74,7 @@ func (c *Config) overview(w http.ResponseWriter, _ *http.Request) {
 	o := overview{
 		World:         c.Name,
 		Tick:          snapshot.Tick,
+		Spaces:        snapshot.Spaces,
 		CheckpointAge: c.World.CheckpointAge().Milliseconds(),
 		Chart:         c.Metrics.recent.chart(time.Now().Unix(), c.Metrics.budget),
 		Failures:      c.Metrics.recent.failures(time.Now().Unix()),

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tickworld/tickworld/ecs"
 	"github.com/tickworld/tickworld/internal/account"
+	"github.com/tickworld/tickworld/internal/core/names"
 	"github.com/tickworld/tickworld/internal/core/port"
 	"github.com/tickworld/tickworld/internal/store"
 	"github.com/tickworld/tickworld/internal/store/sqldb"
@@ -17,9 +18,10 @@ import (
 func WriteAudit(t *sqldb.Tx, world string, entries ...port.Entry) {
 	for _, e := range entries {
 		t.Exec(`
-			INSERT INTO audit (at, player, name, action, detail, actor, address, reason, world_name)
-			VALUES (`+t.Clock()+`, $1, coalesce((SELECT name FROM accounts WHERE id = $1), ''), $2, $3, $4, $5, $6, $7)`,
-			int64(e.Player), e.Action, account.Storable(e.Detail), account.Storable(e.By), account.Storable(e.From), account.Storable(e.Reason), world)
+			INSERT INTO audit (at, player, name, action, detail, actor, address, reason, world_name, former_key)
+			VALUES (`+t.Clock()+`, $1, coalesce((SELECT name FROM accounts WHERE id = $1), ''), $2, $3, $4, $5, $6, $7, $8)`,
+			int64(e.Player), e.Action, account.Storable(e.Detail), account.Storable(e.By), account.Storable(e.From), account.Storable(e.Reason), world,
+			names.Key(account.FormerName(e)))
 	}
 }
 

@@ -16,6 +16,7 @@ type (
 		Blades []game.Serial `json:"blades,omitempty"` // what a later release might call them
 	}
 	parcel bag
+	crypt  struct{}
 )
 
 var undeclared = os.Getenv("SMITHY_UNDECLARED") != ""
@@ -53,6 +54,11 @@ func main() {
 		game.Command(g, "mail", func(t *game.Tick, from ecs.Entity, a struct{ To ecs.Entity }) error {
 			t.Post(a.To, parcel(*game.Edit[bag](t, from)))
 			game.Set(t, from, bag{})
+			return nil
+		})
+		game.Component[crypt](g, "crypt", game.Space, game.Saved)
+		game.Command(g, "descend", func(t *game.Tick, from ecs.Entity, _ struct{}) error {
+			t.Place(from, ecs.At(4000, 2000, -500).In(t.SpawnPersistent(crypt{})))
 			return nil
 		})
 		game.Command(g, "cheat", func(t *game.Tick, from ecs.Entity, _ struct{}) error {
