@@ -80,7 +80,7 @@ const (
 	Disconnected = Reason(session.Disconnected) // the connection was lost
 	Kicked       = Reason(session.Kicked)       // by the game or an operator
 	ShutDown     = Reason(session.ShutDown)
-	MovedAway    = Reason(session.MovedAway) // the player logged in to another world
+	MovedAway    = Reason(session.MovedAway) // the player was transferred to another world, or logged in there
 )
 
 // OnLeave adds a hook that runs just before a player leaves the world; what it changes is saved.

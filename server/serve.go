@@ -129,6 +129,8 @@ func (p *process) run(ctx context.Context) error {
 	checker := auth.New(ctx, p.signIn, saves)
 	world, err := shell.Start(ctx, shell.Config{
 		Game: p.rules, GameSettings: s.Game(), Settings: core, Build: p.build, Name: s.World, Address: cmp.Or(s.Advertise, p.players.URL),
+		// Players know a world that listens on all interfaces, or behind a proxy, by an address that only its operator can tell.
+		Reachable: s.Advertise != "" || !p.players.Everywhere && len(s.TrustedProxies) == 0, Shared: s.Database != "",
 		SaveTimeout: s.SaveTimeout, ShutdownTimeout: s.ShutdownTimeout, Record: s.Record, Trial: p.Trial,
 		Store: saves, Checker: checker, Hub: hub, Monitor: metrics, Log: log,
 	})

@@ -63,5 +63,5 @@ func finishChange(w *sim.World, result *port.AuthResult) {
 }
 
 func refusalOf(result *port.AuthResult) protocol.Error {
-	return protocol.Error{Code: result.Code, Message: result.Message, RetryAfter: result.RetryAfter, VoidedBy: result.VoidedBy, Ban: result.Ban}
+	return protocol.Error{Code: result.Code, Message: result.Message, RetryAfter: result.RetryAfter, VoidedBy: result.VoidedBy, Ban: result.Ban, Destination: result.Destination}
 }

@@ -32,6 +32,9 @@ func admit(w *sim.World, s *session.Session, loaded *port.Loaded) {
 	switch {
 	case loaded.Result == port.Failed:
 		s.AbortLoad(protocol.Error{Code: protocol.SaveUnavailable, Message: "the server cannot reach its saves", RetryAfter: 1000})
+	case loaded.Result == port.Moved:
+		w.Sessions.Seats.Offer(s.Identity().Player) // which gives up a reserved seat
+		s.AbortLoad(loaded.Route.Refusal())
 	case loaded.Result == port.Elsewhere:
 		s.AbortLoad(protocol.Error{Code: protocol.AlreadyOnline, Message: "this player is in another world", RetryAfter: loaded.RetryAfter})
 	case !s.VerifyToken(loaded):
@@ -45,7 +48,11 @@ func admit(w *sim.World, s *session.Session, loaded *port.Loaded) {
 			w.RefuseSave(s, err)
 			return
 		}
+		why := session.LoggedIn
+		if save.Follow(loaded.Route); save.Arriving() {
+			why = session.Arrived
+		}
 		w.Revise(s.Identity().Player, loaded.Profile)
-		w.Admission.Admit(s, save, session.LoggedIn, hasSeat)
+		w.Admission.Admit(s, save, why, hasSeat)
 	}
 }

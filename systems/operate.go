@@ -83,6 +83,8 @@ func beginRepair(w *sim.World, request uint64, entry port.Entry, repair *port.Re
 		}
 		counted, _ := json.Marshal(goods) // names and numbers cannot fail
 		w.Answer(port.Answer{ID: request, Result: counted})
+	} else if world := port.BoundTo(save); world != "" && w.Transfers.Directory.Find(world).Name == "" {
+		decline(w, request, protocol.BadArgs, fmt.Sprintf("this save is bound to the world %.64q, which has never run on this store", world))
 	} else if w.Sessions.Of(repair.Player) != nil {
 		decline(w, request, protocol.AlreadyOnline, "the player has a session: kick it first")
 	} else {

@@ -30,7 +30,10 @@ func (p *Player) TryRejoin() *protocol.Error {
 	case c.Bye != nil:
 		return &protocol.Error{Code: protocol.Code(c.Bye.Code), Message: p.explain(c.Bye)}
 	case c.Errors != nil:
-		c.Drop()
+		if c.Drop(); c.Errors[0].Code == protocol.Moved {
+			p.world = w.realm.named(c.Errors[0].World)
+			return p.TryRejoin()
+		}
 		return &c.Errors[0]
 	}
 	return nil

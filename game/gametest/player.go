@@ -29,6 +29,7 @@ func (w *World) Join(name string) *Player {
 }
 
 // Rejoin logs the player in again on a new connection, which has been sent nothing yet.
+// Like a real client, it goes on to the world to which it is bound.
 func (p *Player) Rejoin() {
 	p.world.t.Helper()
 	if refusal := p.TryRejoin(); refusal != nil {

@@ -32,6 +32,9 @@ func (w *World) Beside(name string, options ...Option) *World {
 	}
 	other.build(w.install)
 	other.start()
+	for _, earlier := range w.realm.worlds { // so that a transfer needs no step first
+		earlier.server.World.Transfers.Directory = earlier.server.Writer.KnownWorlds()
+	}
 	w.realm.worlds = append(w.realm.worlds, other)
 	return other
 }
@@ -60,7 +63,7 @@ func (w *World) tick() {
 }
 
 // MoveTo logs the player in to another world on the same store, and steps until it is there.
-// The world that it leaves runs its leave hooks with [game.MovedAway].
+// The world that it leaves runs its leave hooks with [game.MovedAway]. A player who is bound to a world is sent back to that one.
 func (p *Player) MoveTo(w *World) {
 	w.t.Helper()
 	if w.realm != p.world.realm {

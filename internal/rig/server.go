@@ -72,11 +72,12 @@ func Start(config Config) (*Server, error) {
 	config.Store.Disconnect(config.Name)
 	writer, stored, err := config.Store.Begin(store.World{
 		Name: config.Name, Lease: cmp.Or(config.Lease, config.Settings.SaveEvery+10*time.Second), HearsDeletions: config.Game.Rules().OnDelete != nil,
+		Address: "https://" + config.Name + ".example", Reachable: true, MaxPlayers: config.Settings.MaxPlayers, Shapes: config.Game.Rules().DescribeComponents(),
 	})
 	if err != nil {
 		return nil, err
 	}
-	start := port.Start{Settings: config.Settings, Stored: stored, Seed: config.Seed, Now: config.Now.UnixMilli()}
+	start := port.Start{Settings: config.Settings, Stored: stored, Worlds: writer.KnownWorlds(), Seed: config.Seed, Now: config.Now.UnixMilli()}
 	world, err := sim.New(config.Game, start, sim.Options{Log: config.Log, Fault: config.Fault, Digest: config.Digest})
 	return &Server{Config: config, World: world, Writer: writer, Answers: map[uint64]port.Answer{}, clients: map[port.ConnID]*Client{}}, err
 }
@@ -192,8 +193,11 @@ func (s *Server) Ask(request port.Request) uint64 {
 	return request.ID
 }
 
-// Listen moves the world's notices from the store to its next inbox.
+// Listen moves the world's notices from the store to its next inbox, with the news of any other worlds.
 func (s *Server) Listen() {
+	if len(s.Store.Worlds) > 1 {
+		s.Inbox.Worlds = s.Writer.KnownWorlds()
+	}
 	notices := s.Writer.Notices()
 	for _, n := range notices {
 		s.Inbox.Notices = append(s.Inbox.Notices, n.Notice)

@@ -7,6 +7,7 @@ import (
 	"github.com/tickworld/tickworld/internal/account"
 	"github.com/tickworld/tickworld/internal/core/port"
 	"github.com/tickworld/tickworld/internal/shell/machine"
+	"github.com/tickworld/tickworld/net/protocol"
 )
 
 // dispatch starts the slow work of an outbox.
@@ -29,7 +30,8 @@ func (w *World) dispatch(out *port.Outbox) {
 
 func (w *World) check(check port.Check) {
 	var result port.AuthResult
-	switch ctx, open := w.config.Hub.Context(check.Conn); {
+	ctx, open := w.config.Hub.Context(check.Conn)
+	switch {
 	case open && w.config.Hub.IsCleartext(check.Conn):
 		result = w.config.Checker.CheckCleartext(ctx, check)
 	case open:
@@ -40,7 +42,9 @@ func (w *World) check(check port.Check) {
 	default:
 		return
 	}
-	result.Conn = check.Conn
+	if result.Conn = check.Conn; check.Type == protocol.TypeAttach && result.Code == "" {
+		w.redirectAttach(ctx, &result)
+	}
 	w.mailbox.post(func(in *port.Inbox) { in.AuthResults = append(in.AuthResults, result) })
 }
 

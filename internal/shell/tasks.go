@@ -24,6 +24,7 @@ type Store interface {
 	Heard() port.Notifications
 	End(context.Context) error
 	sim.Records
+	store.Directory
 }
 
 // decide is the only way to the machine. It lets use have it, and carries out what follows.

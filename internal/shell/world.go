@@ -32,6 +32,8 @@ type Config struct {
 	Settings      port.Settings
 	Build         string // as in [port.Start]
 	Name, Address string
+	Reachable     bool   // players who are sent to the address get there
+	Shared        bool   // other worlds may use the store
 	Record        string // a file, or empty
 	Trial         bool   // under "world dev"
 
@@ -102,7 +104,9 @@ func Start(ctx context.Context, config Config) (*World, error) {
 	if config.Record != "" {
 		recorded = slices.Clone(stored.Entities)
 	}
-	w.core, err = w.newCore(ctx, start)
+	if start.Worlds, err = w.readWorlds(ctx); err == nil {
+		w.core, err = w.newCore(ctx, start)
+	}
 	start.Stored.Entities = recorded
 	if err == nil && config.Record != "" {
 		err = w.record(start)
@@ -129,7 +133,7 @@ func (w *World) begin(ctx context.Context, rules machine.Config) (stored port.St
 	c := &w.config
 	stored, err = c.Store.Begin(limited, store.World{
 		Name: c.Name, Address: c.Address, Lease: rules.Lease(), Log: c.Log, HearsDeletions: c.Game.Rules().OnDelete != nil,
-		Booked: c.Monitor.Booked,
+		Booked: c.Monitor.Booked, Reachable: c.Reachable, MaxPlayers: c.Settings.MaxPlayers, Shapes: c.Game.Rules().DescribeComponents(),
 	})
 	if err != nil && limited.Err() != nil && ctx.Err() == nil {
 		err = fmt.Errorf("the store did not answer for %v: %w", rules.StartPatience(), err)
@@ -173,6 +177,7 @@ func (w *World) Run(ctx context.Context) error {
 		w.keepTime()
 	}()
 	w.workers.Go(w.logStuckTicks)
+	w.workers.Go(w.watchWorlds)
 	w.workers.Go(func() { w.config.Store.Listen(w.life, w.handleNotices) })
 	w.workers.Go(func() { w.config.Checker.ExpireGuests(w.life, w.postNotice) })
 

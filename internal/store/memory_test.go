@@ -124,6 +124,22 @@ func (p *memoryProcess) Worlds(context.Context) (live []store.LiveWorld, _ error
 	return live, nil
 }
 
+func (p *memoryProcess) KnownWorlds(context.Context) (port.Directory, error) {
+	defer p.lock()()
+	return p.writer.KnownWorlds(), nil
+}
+
+func (p *memoryProcess) Locate(_ context.Context, player ecs.Entity) (route port.Route, away bool, _ error) {
+	defer p.lock()()
+	route, away = p.writer.Locate(player)
+	return route, away, nil
+}
+
+func (p *memoryProcess) Rebind(_ context.Context, r store.Rebinding) error {
+	defer p.lock()()
+	return p.writer.Rebind(r)
+}
+
 func (p *memoryProcess) Listen(ctx context.Context, handle func([]port.Notice)) {
 	for ; ctx.Err() == nil; time.Sleep(time.Millisecond) {
 		unlock := p.lock()

@@ -32,6 +32,8 @@ type Store struct {
 
 // Saves is what a running world reads and writes, and how worlds share their players.
 type Saves interface {
+	Directory
+
 	// Dedicate gives the store to a game, if it belongs to none or to the game named from, and returns
 	// the game that it belongs to now. The empty name is no game.
 	Dedicate(ctx context.Context, game, from string) (owner string, err error)
@@ -49,7 +51,8 @@ type Saves interface {
 	Commit(context.Context, *port.Checkpoint) error
 
 	// Load makes this world a player's owner and reads its save. It may wait [ReleaseWait] for another
-	// world to release the player. With an error, which may be [ErrFenced], the result is [port.Failed].
+	// world to release the player. One that is bound to another world is left alone, and the result is [port.Moved].
+	// With an error, which may be [ErrFenced], the result is [port.Failed].
 	Load(context.Context, port.Load) (port.Loaded, error)
 
 	// Peek reads a player's save, token and generation without owning it. It fails with account.ErrNotFound.
@@ -116,6 +119,10 @@ type World struct {
 	Address string        // where players reach it
 	Lease   time.Duration // how long after a checkpoint its players stay its own
 	Log     *slog.Logger  // may be nil
+
+	Reachable  bool // players who are sent to its address get there
+	MaxPlayers int
+	Shapes     string // of its saved components
 
 	HearsDeletions bool // it wants a letter for each account that is deleted, even while it is down
 

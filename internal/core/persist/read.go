@@ -20,6 +20,10 @@ type document struct {
 	Home       *ecs.Position              `json:"home"` // of a player who is not in the main space
 	Components map[string]json.RawMessage `json:"components"`
 	Cooldowns  map[string]int64           `json:"cooldowns"` // when each ends, in Unix milliseconds
+
+	World    string `json:"world"`    // to which a player is bound
+	Arriving bool   `json:"arriving"` // it has not entered that world since its transfer
+	New      bool   `json:"new"`      // no world has admitted it yet
 }
 
 // storedComponent is the save of a component or a resource. With no data it was removed, or renamed.
@@ -47,11 +51,11 @@ func (s *Save) reset() {
 }
 
 // New reports whether this is the save of a player who has never been in the world.
-func (s *Save) New() bool { return s.document.Position == nil }
+func (s *Save) New() bool { return s.document.New }
 
 // ReadPlayer decodes a player's save, and fails if that would drop anything.
 func ReadPlayer(types *schema.Registry, head []byte, parts []port.Part) (*Save, error) {
-	save := &Save{}
+	save := &Save{document: document{New: len(head) == 0}}
 	if len(head) > 0 {
 		if err := save.readPlayerHead(head); err != nil {
 			return nil, err
@@ -66,7 +70,7 @@ func ReadPlayer(types *schema.Registry, head []byte, parts []port.Part) (*Save, 
 
 func (s *Save) readPlayerHead(head []byte) error {
 	err := s.readHead(head)
-	if err == nil && s.New() {
+	if err == nil && s.document.Position == nil {
 		return errors.New("it has no position")
 	}
 	return err

@@ -28,7 +28,7 @@ func (s *Saves) BeginRepair(request uint64, entry port.Entry, asked port.Repair)
 	who := ecs.Identity{Player: asked.Player, Name: asked.Name}
 	s.repairs[who.Player] = &repair{request: request, entry: entry, Repair: asked, result: port.Failed}
 	// Another world gives up a player whom it owns with no session, and ends no session for this token.
-	s.sessions.Reserve(who, true, "repair").RequestLoad(port.Load{Ask: true, TokenHash: "none"})
+	s.sessions.Reserve(who, true, "repair").RequestLoad(port.Load{Ask: true, TokenHash: "none", Repair: true})
 }
 
 // FinishRepair ends a repair's session. If this world came to own the player, its last checkpoint writes the save.

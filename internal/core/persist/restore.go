@@ -51,8 +51,11 @@ func (s *Saves) Restore(stored port.Stored) error {
 // RestorePlayer gives a session what its save describes. A new player is put at the birthplace.
 // No cooldown goes on for longer than the game now asks, and one of a command that it lacks is kept aside.
 func (s *Saves) RestorePlayer(player *session.Session, save *Save, start func() ecs.Position, cooldown func(command string) (time.Duration, bool)) {
-	if save.New() {
+	if save.document.Position == nil {
 		s.space.Load(player.Slot(), start())
+	}
+	if s.forms.At(player.Slot()).wasNew = save.New(); save.document.World != "" {
+		*s.bindings.At(player.Slot()) = newBinding(save.document.World, nil)
 	}
 	for _, command := range slices.Sorted(maps.Keys(save.document.Cooldowns)) {
 		end := save.document.Cooldowns[command]

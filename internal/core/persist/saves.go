@@ -31,10 +31,11 @@ type Saves struct {
 	sessions *session.Table
 	ranks    *ranks // nil if the game ranks nothing
 
-	forms   *entity.BySlot[storedForm]
-	unsaved []entity.Slot
-	deleted []ecs.Entity
-	repairs map[ecs.Entity]*repair
+	forms    *entity.BySlot[storedForm]
+	bindings *entity.BySlot[*binding]
+	unsaved  []entity.Slot
+	deleted  []ecs.Entity
+	repairs  map[ecs.Entity]*repair
 
 	taken, durable uint64 // the numbers of the last checkpoint taken, and committed
 	takenTick      uint64
@@ -50,6 +51,7 @@ type Saves struct {
 type storedForm struct {
 	persistent bool
 	unsaved    bool
+	wasNew     bool     // a player had never been in a world when it was loaded
 	versionDue uint32   // the low bits of the tick from which a player's history wants another; 0 before the first
 	apart      []string // the components that the store holds as parts
 	unknown    *unknown // nil for most
@@ -65,7 +67,7 @@ type durableAnswer struct {
 func NewSaves(p *port.Port, types *schema.Registry, entities *entity.Table, m *space.Map, sessions *session.Table) *Saves {
 	return &Saves{
 		Ledger: Ledger{port: p}, port: p, types: types, entities: entities, space: m, sessions: sessions,
-		forms: entity.NewBySlot[storedForm](entities), repairs: map[ecs.Entity]*repair{},
+		forms: entity.NewBySlot[storedForm](entities), bindings: entity.NewBySlot[*binding](entities), repairs: map[ecs.Entity]*repair{},
 	}
 }
 

@@ -37,17 +37,31 @@ func (w *writer) makeRoom(headsLeft int) {
 func (w *writer) write(slot entity.Slot, player *session.Session) (head []byte, parts []port.Part) {
 	start, r := len(w.room), w.forms.At(slot)
 	w.room = append(w.room, '{')
-	if at, placed := w.space.Position(slot); placed {
+	at, placed := w.space.Position(slot)
+	bound, departing := w.bindings.Get(slot), w.Departing(slot)
+	if departing {
+		at = *bound.at
+	}
+	if placed {
 		w.room = append(at.AppendJSON(append(w.room, `"position":`...)), ',')
 	}
 	parts = w.gatherComponents(slot, r, player != nil)
 	w.room = append(append(append(w.room, `"components":{`...), w.members...), '}')
 	if player != nil {
-		if home, known := w.space.Home(slot); known {
+		if home, known := w.space.Home(slot); known && !departing {
 			w.room = home.AppendJSON(append(w.room, `,"home":`...))
 		}
 		if w.gatherCooldowns(player, r); len(w.members) > 0 {
 			w.room = append(append(append(w.room, `,"cooldowns":{`...), w.members...), '}')
+		}
+		if bound != nil {
+			w.room = append(append(w.room, ','), bound.member...)
+		}
+		if departing {
+			w.room = append(w.room, `,"arriving":true`...)
+		}
+		if r.wasNew && !player.HasPlayed() { // it was sent on before OnCreate could run
+			w.room = append(w.room, `,"new":true`...)
 		}
 	}
 	if r.unknown != nil && len(r.unknown.members) > 0 {

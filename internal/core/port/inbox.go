@@ -26,6 +26,7 @@ type Inbox struct {
 	IDs          IDBlock       `json:",omitzero"`  // answers Outbox.WantIDs
 	Fetched      *Fetched      `json:",omitempty"` // answers Outbox.Fetch
 	Swept        *Swept        `json:",omitempty"` // answers Outbox.Sweep
+	Worlds       Directory     `json:",omitempty"` // if it has changed
 	Durable      uint64        `json:",omitempty"` // the number of a checkpoint that has been committed
 	CommandTimes []CommandTime `json:",omitempty"`
 	Shutdown     bool          `json:",omitempty"`

@@ -57,6 +57,8 @@ type AuthResult struct {
 	Ban        protocol.Ban    `json:",omitzero"`
 	VoidedBy   protocol.Voider `json:",omitempty"`
 
+	Destination protocol.Destination `json:",omitzero"` // of an attach to a player who is bound to another world
+
 	Player     ecs.Entity `json:",omitempty"`
 	Name       string     `json:",omitempty"`
 	Profile    Profile    `json:",omitzero"`

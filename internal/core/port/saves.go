@@ -38,6 +38,8 @@ type Load struct {
 	Ask       bool
 	Takeover  bool   // the duplicate policy lets this login end a connected session
 	TokenHash string // set for a resume
+
+	Repair bool // take the player whichever world it is bound to
 }
 
 // LoadResult says how a load went.
@@ -49,6 +51,7 @@ const (
 	Missing              // the account has been deleted
 	Elsewhere            // another world still has the player
 	Failed               // the store did not answer
+	Moved                // the player is bound to another world, and this one has not taken it
 )
 
 // Loaded answers a [Load].
@@ -59,6 +62,7 @@ type Loaded struct {
 	Generation int64      `json:",omitempty"` // of the account
 	Profile    Profile    `json:",omitzero"`
 	Token      Token      `json:",omitzero"`
+	Route      Route      `json:",omitzero"`  // Moved, or Found for a retired world
 	Save       []byte     `json:",omitempty"` // the head; empty if the player has never entered the world
 	Parts      []Part     `json:",omitempty"` // in order of name
 }

@@ -10,8 +10,9 @@ import (
 type Start struct {
 	Settings Settings
 	Stored   Stored
-	Trial    bool   `json:",omitempty"` // under "world dev": misuse is logged, and shapes are neither checked nor remembered
-	Build    string `json:",omitempty"` // names the program and its page, for clients
+	Worlds   Directory `json:",omitempty"`
+	Trial    bool      `json:",omitempty"` // under "world dev": misuse is logged, and shapes are neither checked nor remembered
+	Build    string    `json:",omitempty"` // names the program and its page, for clients
 	Seed     uint64
 	Now      int64 // Unix milliseconds
 }

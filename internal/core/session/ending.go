@@ -96,7 +96,7 @@ func (s *Session) Hold(d time.Duration, reason string) {
 func (s *Session) Held() bool {
 	const longest = time.Minute // after the player stopped playing, whatever the game asked for
 	p := s.table.port
-	return p.Tick < s.holdUntil && (s.State() == ecs.Playing || p.Tick < s.leftTick+p.Settings.Ticks(longest))
+	return !s.transferred && p.Tick < s.holdUntil && (s.State() == ecs.Playing || p.Tick < s.leftTick+p.Settings.Ticks(longest))
 }
 
 // RefuseHeld answers a message that a hold forbids, with the game's reason and the time that is left.

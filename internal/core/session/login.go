@@ -143,11 +143,16 @@ func (s *Session) AbortLoad(refusal protocol.Error) { s.giveUpLogin().Refuse(ref
 // giveUpLogin ends a session that has not been welcomed, and moves its connection to a new one in Authenticating.
 func (s *Session) giveUpLogin() *Login {
 	c := s.conn
-	activity := c.Activity()
-	s.conn = nil
-	c.join(s.table.newSession(), activity)
+	c.startOver()
 	s.End(Disconnected, "", "")
 	return c.login
+}
+
+// startOver parts a connection from a session that is Loading, and gives it a new one.
+func (c *Conn) startOver() {
+	activity := c.Activity()
+	c.session.conn = nil
+	c.join(c.table.newSession(), activity)
 }
 
 // Welcome ends the login of a connection whose player is in the world.

@@ -35,6 +35,8 @@ type Session struct {
 	repair  bool // it exists to write an operator's save
 	removed bool
 
+	transferred bool // it is bound to another world, so no hold keeps it here
+
 	generation int64
 	profile    port.Profile
 	token      port.Token

@@ -128,6 +128,9 @@ func (a *Admission) runHooks(s *session.Session, save *persist.Save, checks []fu
 				return err
 			}
 		}
+		if w.Saves.Departing(s.Slot()) {
+			return nil
+		}
 		if !hasSeat {
 			return errNoSeat
 		}

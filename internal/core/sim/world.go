@@ -69,6 +69,7 @@ type World struct {
 	Goods         Goods
 	Absences      Absences
 	Admission     Admission
+	Transfers     Transfers
 
 	stopping bool
 	call     Call         // that is running
@@ -94,6 +95,7 @@ func New(game *Registry, start port.Start, options Options) (*World, error) {
 	w.tick.world, w.faults = w, faultLog{port: &w.Port, failTest: options.Fault, warned: map[[2]string]bool{}}
 	w.Mail, w.Jobs, w.Queries, w.TimeShare = &Mail{world: w}, newJobs(w, &start), &Queries{world: w}, newTimeShare(&w.Port)
 	w.Clock.world, w.Absences = w, Absences{w, map[ecs.Entity]bool{}}
+	w.Transfers = Transfers{world: w, Directory: start.Worlds, made: map[ecs.Entity]bool{}}
 	w.Port.Run = protocol.Run{World: w.Name, Began: start.Now, From: start.Stored.Tick}
 	w.Port.Release = protocol.Release{Build: start.Build, Types: w.Rules.bindings.Types}
 	w.Entities = entity.NewTable(&w.Port, w.Rules.Registry, start.Stored.IDs)
@@ -151,6 +153,7 @@ func (w *World) BeginTick(in *port.Inbox) {
 	}
 	w.Sessions.BansCommitted(w.Saves.Durable())
 	w.Entities.AddIDs(in.IDs)
+	w.Transfers.beginTick(in)
 	w.TimeShare.BeginTick(in.CommandTimes)
 	w.setUp(&betweenTicks, func(*Tick) {})
 }
@@ -211,6 +214,7 @@ func (w *World) Census() map[string]int {
 	counts := map[string]int{"entities": w.Entities.Len(), "jobs": len(w.Jobs.pending) + len(w.Jobs.failed)}
 	counts["queries"] = len(w.Queries.running) + len(w.Queries.awaited)
 	counts["confirmations"] = len(w.Confirmations.wanted)
+	counts["departures"] = len(w.Transfers.departures)
 	w.Space.Census(counts)
 	w.Sessions.Census(counts)
 	w.Saves.Census(counts)

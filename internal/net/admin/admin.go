@@ -74,6 +74,7 @@ func Handler(c Config) http.Handler {
 	c.addLetterRoutes(private)
 	c.addHistoryRoutes(private)
 	c.addLedgerRoutes(private)
+	c.addWorldRoutes(private)
 
 	// There is no cmdline profile, as the command line may hold secrets.
 	private.HandleFunc("GET /debug/pprof/", pprof.Index)

@@ -21,8 +21,9 @@ var ErrListenerFailed = errors.New("a listener failed")
 // Listener is a bound port.
 type Listener struct {
 	net.Listener
-	URL      string // that a browser can open, with no final slash
-	Loopback bool
+	URL        string // that a browser can open, with no final slash
+	Loopback   bool
+	Everywhere bool // it is bound to all interfaces
 
 	stop func() // set by Serve
 }
@@ -40,7 +41,8 @@ func Bind(flag, scheme, address string) (*Listener, error) {
 	if bound.IP.IsUnspecified() {
 		host = "localhost"
 	}
-	return &Listener{Listener: tcp, URL: scheme + "://" + net.JoinHostPort(host, strconv.Itoa(bound.Port)), Loopback: bound.IP.IsLoopback()}, nil
+	url := scheme + "://" + net.JoinHostPort(host, strconv.Itoa(bound.Port))
+	return &Listener{Listener: tcp, URL: url, Loopback: bound.IP.IsLoopback(), Everywhere: bound.IP.IsUnspecified()}, nil
 }
 
 // Serve answers requests until Close, on at most maxHTTP connections that are not WebSockets.

@@ -47,7 +47,11 @@ func PublicRoutes(s *config.Settings, ownClient fs.FS, sockets, worlds http.Hand
 	if ownClient != nil {
 		routes.Handle("GET /", serveFiles(ownClient))
 	} else {
-		routes.Handle("GET /", withHeader("Content-Security-Policy", stockPolicy, serveFiles(assets.Client)))
+		policy := stockPolicy
+		if s.Database != "" { // its player may be transferred to a world that has yet to start, so no list of them would do
+			policy += "; connect-src 'self' ws: wss:"
+		}
+		routes.Handle("GET /", withHeader("Content-Security-Policy", policy, serveFiles(assets.Client)))
 	}
 	return routes
 }

@@ -4,30 +4,11 @@ import (
 	"fmt"
 	"net/http"
 	"net/netip"
-	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/tickworld/tickworld/internal/core/port"
 )
-
-// allowsOrigin lets in programs, which send no Origin, and pages of this or an allowed origin.
-func (h *Hub) allowsOrigin(r *http.Request) bool {
-	origin := r.Header.Get("Origin")
-	if page, err := url.Parse(origin); origin == "" || err == nil && strings.EqualFold(page.Host, r.Host) {
-		return true
-	}
-	listed := slices.ContainsFunc(h.config.AllowedOrigins, func(allowed string) bool {
-		return allowed == "*" || strings.EqualFold(allowed, origin)
-	})
-	if !listed {
-		h.warnOfOrigin.Do(func() {
-			h.config.Log.Warn("refused a page of another origin: if it is yours, add it to --allowed-origins, or have your proxy pass Host",
-				"origin", fmt.Sprintf("%.200s", origin), "host", fmt.Sprintf("%.200s", r.Host), "addr", h.clientAddr(r).String())
-		})
-	}
-	return listed
-}
 
 const forwardedFor = "X-Forwarded-For"
 

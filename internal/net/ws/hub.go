@@ -44,6 +44,7 @@ type Hub struct {
 	upgrader       websocket.Upgrader
 	warnOfProxy    sync.Once
 	warnOfOrigin   rate.Sometimes
+	worldOrigins   atomic.Pointer[[]string]
 	warnOfSharing  rate.Sometimes
 	received, sent atomic.Uint64
 	live           sync.WaitGroup

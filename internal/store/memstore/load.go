@@ -24,13 +24,16 @@ func (l *Writer) Load(load port.Load) *Loading { return &Loading{writer: l, load
 func (p *Loading) Try() (loaded port.Loaded, done bool, err error) {
 	s, load := p.writer.store, p.load
 	a := s.Accounts[load.Player]
+	route, away := p.writer.Locate(load.Player)
 	switch {
 	case !p.writer.Current():
 		return port.Loaded{ID: load.ID, Result: port.Failed}, true, store.ErrFenced
 	case a == nil:
 		return port.Loaded{ID: load.ID, Result: port.Missing}, true, nil
+	case away && !load.Repair:
+		return port.Loaded{ID: load.ID, Result: port.Moved, Route: route}, true, nil
 	case p.writer.acquire(load.Player):
-		return port.Loaded{ID: load.ID, Generation: a.Generation, Profile: a.Profile(), Token: a.Token, Save: a.Save, Parts: a.Parts}, true, nil
+		return port.Loaded{ID: load.ID, Generation: a.Generation, Profile: a.Profile(), Token: a.Token, Route: route, Save: a.Save, Parts: a.Parts}, true, nil
 	case load.Ask && p.Request == nil:
 		p.owner, p.Request = s.Owners[load.Player], &Notice{
 			Notice:  port.Notice{Player: load.Player, Release: true, Takeover: load.Takeover, TokenHash: load.TokenHash},

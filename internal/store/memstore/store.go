@@ -54,6 +54,7 @@ type StoredWorld struct {
 	HearsDeletions bool
 	connected      bool
 	writer         *Writer // the latest
+	listing        port.KnownWorld
 }
 
 // Writer is one run of a world by a process, from its start to the next rise of the world's epoch.
@@ -93,7 +94,7 @@ func (s *Store) Begin(as store.World) (*Writer, port.Stored, error) {
 		return nil, port.Stored{}, fmt.Errorf("cannot start the world %q: %w", world, store.ErrRunning)
 	}
 	w.Epoch, w.LeaseUntil, w.Online, w.Notices, w.connected = w.Epoch+1, s.Now.Add(lease), 0, nil, true
-	w.HearsDeletions = as.HearsDeletions
+	w.HearsDeletions, w.listing = as.HearsDeletions, as.Listing()
 	stored := port.Stored{Name: world, Checkpoint: w.Checkpoint, Tick: w.Tick, Shapes: s.Shapes, IDs: s.ReserveIDs()}
 	for _, id := range slices.Sorted(maps.Keys(w.Entities)) {
 		stored.Entities = append(stored.Entities, w.Entities[id])

@@ -16,15 +16,22 @@ import (
 
 const releasePoll = 500 * time.Millisecond
 
-var errOwned = errors.New("another world owns the player")
+var (
+	errOwned = errors.New("another world owns the player")
+	errMoved = errors.New("the player is bound to another world")
+)
 
 func (s saves) Load(ctx context.Context, load port.Load) (loaded port.Loaded, err error) {
 	if s.shared() {
 		loaded, err = s.acquireAndRead(ctx, load)
 	} else {
-		loaded, err = s.Peek(ctx, load.Player)
+		t := s.reads.Auto(ctx)
+		loaded = s.readUnlessMoved(t, load)
+		err = t.Err
 	}
 	switch {
+	case errors.Is(err, errMoved):
+		loaded, err = port.Loaded{Result: port.Moved, Route: loaded.Route}, nil
 	case errors.Is(err, account.ErrNotFound):
 		loaded, err = port.Loaded{Result: port.Missing}, nil
 	case errors.Is(err, errOwned):
@@ -36,6 +43,18 @@ func (s saves) Load(ctx context.Context, load port.Load) (loaded port.Loaded, er
 	return loaded, err
 }
 
+// readUnlessMoved reads a save. If that is bound to another world it fails t, which also takes back any claim.
+func (s saves) readUnlessMoved(t *sqldb.Tx, load port.Load) (loaded port.Loaded) {
+	var away bool
+	if loaded = readSave(t, load.Player); !load.Repair {
+		loaded.Route, away = s.route(t, loaded.Save)
+	}
+	if away {
+		t.Fail(errMoved)
+	}
+	return loaded
+}
+
 // acquireAndRead tries to own a player until it does or gives up. It keeps no connection while it waits.
 func (s saves) acquireAndRead(ctx context.Context, load port.Load) (loaded port.Loaded, err error) {
 	released, unsubscribe := s.notifier.subscribe(releasedKey, int64(load.Player))
@@ -45,10 +64,12 @@ func (s saves) acquireAndRead(ctx context.Context, load port.Load) (loaded port.
 
 	for deadline := time.Now().Add(store.ReleaseWait); ; {
 		var won bool
+		var fenced string
 		err := s.write(ctx, func(t *sqldb.Tx) {
-			switch won = s.run.Load().acquire(t, load.Player); {
+			won, fenced = s.run.Load().acquire(t, load.Player)
+			// Also if another world has the player: a login that is only passing through must not end its session there.
+			switch loaded = s.readUnlessMoved(t, load); {
 			case won:
-				loaded = readSave(t, load.Player)
 			case load.Ask && request == 0:
 				request = askForRelease(t, load)
 				deadline = time.Now().Add(store.ReleaseWait)
@@ -56,6 +77,9 @@ func (s saves) acquireAndRead(ctx context.Context, load port.Load) (loaded port.
 				t.Fail(errOwned) // nothing to commit
 			}
 		})
+		if err == nil && fenced != "" {
+			s.run.Load().Log.Warn("fencing a world whose lease has lapsed", "holder", fenced, "player", load.Player)
+		}
 		if won || err != nil && !errors.Is(err, errOwned) {
 			return loaded, err
 		}
@@ -74,33 +98,33 @@ func (s saves) acquireAndRead(ctx context.Context, load port.Load) (loaded port.
 //
 // It reads our own epoch without locking it, so loads and checkpoints never wait for each other.
 // If we are fenced meanwhile, the row bears the old epoch and is void.
-func (r *run) acquire(t *sqldb.Tx, player ecs.Entity) (won bool) {
+func (r *run) acquire(t *sqldb.Tx, player ecs.Entity) (won bool, fenced string) {
 	if !t.Has(`SELECT 1 FROM worlds WHERE id = $1 AND epoch = $2`, r.id, r.epoch) {
 		t.Fail(store.ErrFenced)
 	}
-	r.fenceOwner(t, player)
+	fenced = r.fenceOwner(t, player)
 	return t.Has(`
 		INSERT INTO claims VALUES ($1, $2, $3)
 		ON CONFLICT (player) DO UPDATE SET world = $2, epoch = $3
 		WHERE (claims.world, claims.epoch) = ($2, $3) OR claims.epoch < (SELECT epoch FROM worlds WHERE id = claims.world)
-		RETURNING true`, player, r.id, r.epoch)
+		RETURNING true`, player, r.id, r.epoch), fenced
 }
 
 // mayFence gives other worlds one lease's time to come back after an outage of the database, which lapses every lease.
 func (r *run) mayFence() bool { return !r.listener.downWithin(r.Lease) }
 
-// fenceOwner raises the epoch of the world that owns a player, if its lease has lapsed.
+// fenceOwner raises the epoch of the world that owns a player, if its lease has lapsed, and returns its name.
 // One whose row is locked is in the middle of a checkpoint, and is left alone.
-func (r *run) fenceOwner(t *sqldb.Tx, player ecs.Entity) {
-	var owner string
-	if r.mayFence() && t.Row([]any{&owner}, `
+func (r *run) fenceOwner(t *sqldb.Tx, player ecs.Entity) (owner string) {
+	if r.mayFence() {
+		t.Row([]any{&owner}, `
 		UPDATE worlds SET epoch = epoch + 1, lease_until = 0 WHERE id = (
 			SELECT id FROM worlds JOIN claims ON (claims.world, claims.epoch) = (worlds.id, worlds.epoch)
 			WHERE player = $1 AND id <> $2 AND lease_until <= `+t.Clock()+`
 			FOR UPDATE OF worlds SKIP LOCKED)
-		RETURNING name`, player, r.id) {
-		r.Log.Warn("fencing a world whose lease has lapsed", "holder", owner, "player", player)
+		RETURNING name`, player, r.id)
 	}
+	return owner
 }
 
 // release gives up a world's players, and drops the requests for them.

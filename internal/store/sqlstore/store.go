@@ -2,7 +2,7 @@
 // Both run the same SQL, except where only PostgreSQL has other worlds to lock out and to notify.
 //
 // So that worlds cannot deadlock, a transaction locks at most one world's row, and takes its
-// locks in this order: a world's name, world, counter, account, saves, parts, ranks, history, claims, notices, keys, letters, the ledger.
+// locks in this order: a world's name, world, directory, counter, account, saves, parts, ranks, history, claims, notices, keys, letters, the ledger.
 // A checkpoint adds versions to history last too, of players whom only its own world writes.
 package sqlstore
 

@@ -63,6 +63,7 @@ func (s saves) begin(t *sqldb.Tx, r *run) port.Stored {
 	} else {
 		RenameWorld(t, r.Name)
 	}
+	enlist(t, r.Listing())
 	stored := ReadWorld(t, r.id)
 	stored.IDs = reserveIDs(t)
 	t.Row([]any{&r.epoch}, `
@@ -92,13 +93,15 @@ func lockName(t *sqldb.Tx, world string) {
 	t.Exec(`SELECT pg_advisory_xact_lock($1)`, lockKey("name "+world))
 }
 
-// RenameWorld names the world of a SQLite file. Its letters and keys follow it.
+// RenameWorld names the world of a SQLite file. Its letters, keys and bound players follow it.
 func RenameWorld(t *sqldb.Tx, name string) {
 	if former := sqldb.Value[string](t, `SELECT name FROM worlds`); former != "" && former != name {
 		from, to := store.Addressee(port.Address{World: former}), store.Addressee(port.Address{World: name})
 		t.Exec(`UPDATE letters SET addressee = $2, world_name = $3 WHERE addressee = $1`, from, to, []byte(name))
 		t.Exec(`UPDATE letters SET sender = $2, sender_world = $3 WHERE sender = $1`, from, to, []byte(name))
 		t.Exec(`UPDATE OR REPLACE letter_keys SET addressee = $2 WHERE addressee = $1`, from, to)
+		enlist(t, port.KnownWorld{Name: name})
+		retire(t, store.Rebinding{From: former, To: name, SameMap: true})
 	}
 	t.Exec(`UPDATE worlds SET name = $1`, name)
 }
