@@ -265,3 +265,15 @@ func TestADrainLetsThoseWhoAreInPlayOn(t *testing.T) {
 	w.join("Alice").Logout()
 	refused(t, w.knock("Alice"), protocol.Maintenance)
 }
+
+func TestARefusedResumeCountsTowardTheRateLimit(t *testing.T) {
+	w := newWorld(t, func(s *port.Settings) { s.ResumeRate = 2 })
+	token := w.join("Alice").Welcome.Token
+	w.maintain(port.Maintenance{Message: "Closed"})
+	c := w.Connect()
+	for range 3 {
+		c.Resume(token)
+		w.steps(3)
+	}
+	refused(t, c, protocol.Maintenance, protocol.Maintenance, protocol.RateLimited)
+}

@@ -91,8 +91,13 @@ func (l *Login) Refuse(refusal protocol.Error) {
 	c.table.port.Log.Info("login refused", "conn", c.id, "reason", string(refusal.Code))
 	c.table.port.Count(port.Logins, string(refusal.Code))
 	c.Send(protocol.TypeError, refusal)
-	if refusal.Code == protocol.InvalidToken {
+	switch refusal.Code {
+	case protocol.InvalidToken:
 		c.ChargeLogin()
+	case protocol.Rejected, protocol.Internal, protocol.Maintenance, protocol.WorldFull: // or a good token could ask the store without end
+		if l.check.TokenHash != "" && l.result != nil && l.result.Code == "" {
+			c.table.resumeRate.charge(l.result.Player)
+		}
 	}
 	c.countGuess(refusal.Code)
 }

@@ -173,6 +173,7 @@ type message struct {
 	Type, Code, Token string
 	ID                ecs.Entity
 	RetryAfter        int64
+	Place             int
 }
 
 func dial(t *testing.T, url string) socket {
