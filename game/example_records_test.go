@@ -39,3 +39,25 @@ func ExampleQuery() {
 	// {"Kills":3}
 	// not found
 }
+
+func ExampleRankedIn() {
+	type Score struct{ KillsByWeek map[string]int64 }
+
+	install := func(g *game.Game) {
+		game.Component[Score](g, "score", game.Saved, game.RankedIn(func(s Score) map[string]int64 { return s.KillsByWeek }))
+		game.Query(g, "week", func(ctx context.Context, from ecs.Entity, week string) ([]game.Rank, error) {
+			return game.TopIn[Score](ctx, week, 0, 10)
+		})
+	}
+
+	w := gametest.New(test{}, install)
+	alice, bob := w.Join("Alice"), w.Join("Bob")
+	game.Set(w.Tick(), alice.ID, Score{map[string]int64{"2030-W01": 8, "2030-W02": 1}})
+	game.Set(w.Tick(), bob.ID, Score{map[string]int64{"2030-W02": 3}})
+	w.Checkpoint()
+	fmt.Println(gametest.Result[[]game.Rank](w, alice.Do("week", "2030-W01")))
+	fmt.Println(gametest.Result[[]game.Rank](w, alice.Do("week", "2030-W02")))
+	// Output:
+	// [{1 1 Alice 8}]
+	// [{1 2 Bob 3} {2 1 Alice 1}]
+}

@@ -74,7 +74,15 @@ func ReadPrivate[T any](ctx context.Context, player ecs.Entity) (value T, err er
 // The score must depend on the value alone, as it is also worked out off the tick.
 // If it panics, that is logged, and the player is left off the board.
 func Ranked[T any](score func(T) int64) Option {
-	return optionFunc(func(c *schema.Declaration) { c.Scoring = schema.NewScoring(score) })
+	scoring := schema.NewScoring(func(value T) map[string]int64 { return map[string]int64{"": score(value)} })
+	return optionFunc(func(c *schema.Declaration) { c.Ranked = scoring })
+}
+
+// RankedIn is [Ranked] for many boards, such as one for each week, class or guild, for [TopIn] and [RankIn].
+// A player is on exactly the boards that the function names for its save, and any text is a name.
+// Of more than 256, it is on those whose names sort last, and the error is logged. A component may be Ranked too.
+func RankedIn[T any](scores func(T) map[string]int64) Option {
+	return optionFunc(func(c *schema.Declaration) { c.RankedIn = schema.NewScoring(scores) })
 }
 
 // Rank is a player's place on a board.
@@ -88,11 +96,20 @@ type Rank struct {
 // Top returns a page of the board of a [Ranked] component: the highest score first, and in a tie the lower id.
 // A negative number, or a count above 1,000, is refused as by [Reject].
 func Top[T any](ctx context.Context, skip, count int) ([]Rank, error) {
+	return top(ctx, sim.Board{Component: schema.KeyFor[T]()}, skip, count)
+}
+
+// TopIn is [Top] for a board of a [RankedIn] component. One that no player is on is empty.
+func TopIn[T any](ctx context.Context, board string, skip, count int) ([]Rank, error) {
+	return top(ctx, sim.Board{Component: schema.KeyFor[T](), Name: &board}, skip, count)
+}
+
+func top(ctx context.Context, board sim.Board, skip, count int) ([]Rank, error) {
 	records, err := sim.ReaderOf(ctx)
 	if err != nil {
 		return nil, err
 	}
-	found, err := records.Top(ctx, schema.KeyFor[T](), skip, count)
+	found, err := records.Top(ctx, board, skip, count)
 	if err != nil {
 		return nil, err
 	}
@@ -105,10 +122,19 @@ func Top[T any](ctx context.Context, skip, count int) ([]Rank, error) {
 
 // RankOf returns a player's place on the board of a [Ranked] component, or [ErrNotFound].
 func RankOf[T any](ctx context.Context, player ecs.Entity) (Rank, error) {
+	return rankOf(ctx, sim.Board{Component: schema.KeyFor[T]()}, player)
+}
+
+// RankIn is [RankOf] for a board of a [RankedIn] component.
+func RankIn[T any](ctx context.Context, board string, player ecs.Entity) (Rank, error) {
+	return rankOf(ctx, sim.Board{Component: schema.KeyFor[T](), Name: &board}, player)
+}
+
+func rankOf(ctx context.Context, board sim.Board, player ecs.Entity) (Rank, error) {
 	records, err := sim.ReaderOf(ctx)
 	if err != nil {
 		return Rank{}, err
 	}
-	rank, err := records.RankOf(ctx, schema.KeyFor[T](), player)
+	rank, err := records.RankOf(ctx, board, player)
 	return Rank(rank), err
 }

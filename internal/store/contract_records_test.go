@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -84,6 +85,28 @@ func TestScoresAreWrittenWithTheirSaves(t *testing.T) {
 		rank, err := w.RankOf(ctx, "kills", alice)
 		ok(t, err)
 		equal(t, "after a deletion", rank, port.Rank{Place: 1, Player: alice, Name: "Alice", Score: 5})
+	})
+}
+
+func TestAPlayerIsOnExactlyTheBoardsOfItsLastSave(t *testing.T) {
+	onAll(t, func(t *testing.T, d anyDatabase) {
+		w := d.begin("east", longLease)
+		alice, bob := w.create("Alice"), w.create("Bob")
+		longest := strings.Repeat("𝄞", 100)
+		in := func(board string, points int64) port.Score {
+			return port.Score{Board: "kills/" + board, Points: points}
+		}
+		w.commit(scoring(bob, "b", in("1", 3), in("2", 3), in("3", 3)))
+		w.commit(scoring(alice, "a", in("1", 9), in("2", 9), in("3", 9)))
+		w.commit(scoring(alice, "a", in("2", 9), in("3", 0), in(longest, 1)))
+		var places []int
+		for _, week := range []string{"kills/1", "kills/2", "kills/3"} {
+			rank, err := w.RankOf(ctx, week, bob)
+			ok(t, err)
+			places = append(places, rank.Place)
+		}
+		equal(t, "Bob's places", places, []int{1, 2, 1})
+		equal(t, "the boards", w.top("kills/1")+w.top("kills/3")+w.top("kills/"+longest), "1 Bob 3; 1 Bob 3; 2 Alice 0; 1 Alice 1; ")
 	})
 }
 

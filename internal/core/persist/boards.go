@@ -20,14 +20,20 @@ type Boards struct {
 	ranked []*schema.Component
 }
 
-// NewBoards finds the ranked components of a game. A new name or version of one makes a new ranking.
+// NewBoards finds the ranked components of a game. A new name, version or kind of board makes a new ranking.
 func NewBoards(types *schema.Registry) *Boards {
 	b := &Boards{types: types}
 	var versions []string
 	for _, c := range types.Components() {
-		if c.Scoring != nil {
+		if c.HasBoards() {
 			b.ranked, b.Names = append(b.ranked, c), append(append(b.Names, c.Name), c.FormerNames...)
-			if versions = append(versions, fmt.Sprint(c.Name, "/", c.Version())); c.Types() != nil {
+			if c.Ranked != nil {
+				versions = append(versions, fmt.Sprint(c.Name, "/", c.Version()))
+			}
+			if c.RankedIn != nil {
+				versions = append(versions, fmt.Sprint(c.Name, "/named/", c.Version()))
+			}
+			if c.Types() != nil {
 				versions = append(versions, fmt.Sprint(c.Name, "/", c.Types()))
 			}
 		}
@@ -40,22 +46,20 @@ func NewBoards(types *schema.Registry) *Boards {
 	return b
 }
 
-// ScoreSave returns the scores of a stored save. It has none on a board for which failed was called.
+// ScoreSave returns the scores of a stored save. It lacks some of those of a component for which failed was called.
 func (b *Boards) ScoreSave(head []byte, parts []port.Part, failed func(*schema.Component, error)) []port.Score {
 	return b.score(func(c *schema.Component) (any, error) { return ReadComponent(b.types, c, head, parts) }, failed)
 }
 
 func (b *Boards) score(read func(*schema.Component) (any, error), failed func(*schema.Component, error)) (scores []port.Score) {
 	for _, c := range b.ranked {
-		var points int64
+		var own []port.Score
 		value, err := read(c)
 		if err == nil && value != nil {
-			points, err = c.Score(value)
+			own, err = c.Scores(value)
 		}
-		if err != nil {
+		if scores = append(scores, own...); err != nil {
 			failed(c, err)
-		} else if value != nil {
-			scores = append(scores, port.Score{Board: c.Name, Points: points})
 		}
 	}
 	return scores

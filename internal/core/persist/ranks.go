@@ -46,7 +46,7 @@ func (r *ranks) score(c *port.Checkpoint) {
 			continue
 		}
 		parts, written := r.entities.Parts(player.Slot()), r.written.At(player.Slot())
-		changed := func(p entity.Part) bool { return p.Component().Scoring != nil && p.ChangedIn() > since }
+		changed := func(p entity.Part) bool { return p.Component().HasBoards() && p.ChangedIn() > since }
 		if written.ever && !slices.ContainsFunc(parts, changed) {
 			continue
 		}

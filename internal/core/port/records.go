@@ -29,7 +29,7 @@ type QueryResult struct {
 // notes the ranking that its scores are up to date under, which is how the others are found.
 type Ranking int64
 
-// Score is a player's score on a board. A board has the name of its component.
+// Score is a player's score on a board. A board has the name of its component, and after that any name of its own.
 type Score struct {
 	Board  string
 	Points int64

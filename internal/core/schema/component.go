@@ -20,7 +20,7 @@ type Declaration struct {
 	FormerNames                        []string
 	Migrations                         []Migration // the first turns version 1 into version 2
 	Default                            any         // nil for none
-	Scoring                            *Scoring    // nil unless players are ranked by it
+	Ranked, RankedIn                   *Scoring    // of its main board and of its named boards; nil for none
 	Holds                              *Holds      // nil unless it holds goods
 	Returned                           any         // a letter's handler for its return, which package sim takes; nil for none
 	Indexes                            []Index
@@ -158,7 +158,7 @@ func (c *Component) prepare(r *Registry) (err error) {
 			return fmt.Errorf("its default: %w", err)
 		}
 	}
-	return cmp.Or(c.checkScoring(), c.checkHolds(r))
+	return cmp.Or(c.checkScoring(c.Ranked, "Ranked"), c.checkScoring(c.RankedIn, "RankedIn"), c.checkHolds(r))
 }
 
 // Kind returns "component" or "resource".

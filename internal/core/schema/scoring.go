@@ -1,37 +1,73 @@
 package schema
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
+	"slices"
+
+	"github.com/tickworld/tickworld/internal/core/port"
 )
 
-// Scoring turns a component into the number by which players are ranked.
+// MostBoards is how many named boards one component can put a player on.
+const MostBoards = 256
+
+// Scoring turns a component into a player's scores, by the name of the board.
 type Scoring struct {
-	of    reflect.Type
-	score func(pointer any) int64
+	of     reflect.Type
+	scores func(pointer any) map[string]int64
 }
 
-// NewScoring returns the scoring that calls score.
-func NewScoring[T any](score func(T) int64) *Scoring {
-	return &Scoring{reflect.TypeFor[T](), func(pointer any) int64 { return score(*pointer.(*T)) }}
+// NewScoring returns the scoring that calls scores.
+func NewScoring[T any](scores func(T) map[string]int64) *Scoring {
+	return &Scoring{reflect.TypeFor[T](), func(pointer any) map[string]int64 { return scores(*pointer.(*T)) }}
 }
 
-func (c *Component) checkScoring() error {
+func (c *Component) checkScoring(s *Scoring, option string) error {
 	switch {
-	case c.Scoring == nil:
+	case s == nil:
 	case c.Resource || !c.Saved:
-		return errors.New("only a component that is Saved can be Ranked")
-	case c.Scoring.of != c.t:
-		return fmt.Errorf("its Ranked function takes a %v, not a %v", c.Scoring.of, c.t)
+		return fmt.Errorf("only a component that is Saved can be %s", option)
+	case s.of != c.t:
+		return fmt.Errorf("its %s function takes a %v, not a %v", option, s.of, c.t)
 	}
 	return nil
 }
 
-// Score returns the score of a ranked component's value. If the game's function panics, the error is a [Panic].
-func (c *Component) Score(pointer any) (score int64, err error) {
+// HasBoards reports whether players are ranked by it.
+func (c *Component) HasBoards() bool { return c.Ranked != nil || c.RankedIn != nil }
+
+// NamedBoard returns what a store calls one of its named boards; its main board has the name of the component.
+// A player may have chosen the name, so one that a database might refuse is hashed.
+func (c *Component) NamedBoard(name string) string {
+	if port.LedgerText(name) != name {
+		return fmt.Sprintf("%s#%x", c.Name, sha256.Sum256([]byte(name)))
+	}
+	return c.Name + "/" + name
+}
+
+// Scores returns the scores that a value gives its player, in a fixed order. With an error, it has left some out.
+// If the game's function panics, that is a [Panic].
+func (c *Component) Scores(pointer any) (scores []port.Score, err error) {
 	defer catch(&err)
-	return c.Scoring.score(pointer), nil
+	if c.Ranked != nil {
+		scores = append(scores, port.Score{Board: c.Name, Points: c.Ranked.scores(pointer)[""]})
+	}
+	if c.RankedIn == nil {
+		return scores, nil
+	}
+	points := c.RankedIn.scores(pointer)
+	names := slices.Sorted(maps.Keys(points))
+	if len(names) > MostBoards {
+		err = fmt.Errorf("its RankedIn function gives %d boards, and the most is %d: delete the entries that are over", len(names), MostBoards)
+		names = names[len(names)-MostBoards:] // of dates, the latest
+	}
+	for _, name := range names {
+		scores = append(scores, port.Score{Board: c.NamedBoard(name), Points: points[name]})
+	}
+	return scores, err
 }
 
 // Saved returns the component of a type, or an error if players' saves cannot hold that type.

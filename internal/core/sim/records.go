@@ -97,9 +97,15 @@ func (r *Reader) Read(ctx context.Context, component schema.Key, player ecs.Enti
 	return value, nil
 }
 
+// Board is the main board of a component, or one of its named boards.
+type Board struct {
+	Component schema.Key
+	Name      *string // nil for the main one
+}
+
 // Top returns a page of a board. Its bounds often come from a client, so bad ones are a [Rejection].
-func (r *Reader) Top(ctx context.Context, component schema.Key, skip, count int) ([]port.Rank, error) {
-	board, err := r.board(component)
+func (r *Reader) Top(ctx context.Context, b Board, skip, count int) ([]port.Rank, error) {
+	board, err := r.storedName(b)
 	if err != nil {
 		return nil, err
 	}
@@ -110,8 +116,8 @@ func (r *Reader) Top(ctx context.Context, component schema.Key, skip, count int)
 }
 
 // RankOf returns a player's place on a board.
-func (r *Reader) RankOf(ctx context.Context, component schema.Key, player ecs.Entity) (port.Rank, error) {
-	board, err := r.board(component)
+func (r *Reader) RankOf(ctx context.Context, b Board, player ecs.Entity) (port.Rank, error) {
+	board, err := r.storedName(b)
 	if err != nil {
 		return port.Rank{}, err
 	}
@@ -123,15 +129,19 @@ func (r *Reader) BanOf(ctx context.Context, player ecs.Entity) (port.Ban, error)
 	return r.store.BanOf(ctx, player)
 }
 
-func (r *Reader) board(component schema.Key) (string, error) {
-	c, err := r.rules.Saved(component)
-	if err != nil {
+func (r *Reader) storedName(b Board) (string, error) {
+	switch c, err := r.rules.Saved(b.Component); {
+	case err != nil:
 		return "", err
-	}
-	if c.Scoring == nil {
+	case b.Name == nil && c.Ranked == nil:
 		return "", fmt.Errorf("component %q is not Ranked", c.Name)
+	case b.Name == nil:
+		return c.Name, nil
+	case c.RankedIn == nil:
+		return "", fmt.Errorf("component %q is not RankedIn", c.Name)
+	default:
+		return c.NamedBoard(*b.Name), nil
 	}
-	return c.Name, nil
 }
 
 // RankStored ranks the next few stored players whose scores are not up to date, and returns where to go

@@ -36,23 +36,45 @@ type scored struct {
 	scores []port.Score
 }
 
+// writeScores leaves the rows that are right already, so that a point on this week's board does not rewrite every earlier week.
 func writeScores(t *sqldb.Tx, all []scored) {
 	if len(all) == 0 {
 		return
 	}
-	players := make([]ecs.Entity, len(all))
+	type row struct {
+		player ecs.Entity
+		port.Score
+	}
+	players, missing := make([]ecs.Entity, len(all)), map[row]bool{}
 	for i, s := range all {
 		players[i] = s.player
+		for _, score := range s.scores {
+			missing[row{s.player, score}] = true
+		}
 	}
-	t.Exec(`DELETE FROM ranks WHERE player`+t.Among(), sqldb.List(players))
+	stored := sqldb.Collect(t, func(r *row) []any { return []any{&r.player, &r.Board, &r.Points} },
+		`SELECT player, board, score FROM ranks WHERE player`+t.Among(), sqldb.List(players))
+	t.Write(sqldb.Batch{
+		Columns: "player bigint, board text",
+		SQL:     `DELETE FROM ranks WHERE (player, board) IN (SELECT * FROM batch)`,
+	}, func(add sqldb.Add) {
+		for _, r := range stored {
+			if !missing[r] {
+				add(int64(r.player), r.Board)
+			}
+			delete(missing, r)
+		}
+	})
 	t.Write(sqldb.Batch{
 		Columns: "id bigint, board text, score bigint, first_score bigint, first_player bigint",
 		SQL:     `INSERT INTO ranks SELECT * FROM batch WHERE EXISTS (SELECT 1 FROM saves WHERE player = id)`,
 	}, func(add sqldb.Add) {
 		for _, s := range all {
 			for _, score := range s.scores {
-				firstScore, firstPlayer := bucketOf(score.Points, s.player)
-				add(int64(s.player), score.Board, score.Points, firstScore, firstPlayer)
+				if missing[row{s.player, score}] {
+					firstScore, firstPlayer := bucketOf(score.Points, s.player)
+					add(int64(s.player), score.Board, score.Points, firstScore, firstPlayer)
+				}
 			}
 		}
 	})

@@ -64,7 +64,7 @@ func newPlay(j *judge, home ecs.Position, area float64, s secrets) (*play, *sim.
 }
 
 func (p *play) install(g *game.Game) {
-	game.Component[wallet](g, "wallet", game.Saved, game.OwnerOnly, p.ranking(), holdsCoins(func(w wallet) int64 { return w.N }))
+	game.Component[wallet](g, "wallet", game.Saved, game.OwnerOnly, p.ranking(), p.leagues(), holdsCoins(func(w wallet) int64 { return w.N }))
 	game.Component[chest](g, "chest", game.Saved, game.Public, holdsCoins(func(c chest) int64 { return c.N }))
 	game.Component[diary](g, "diary", game.Saved)
 	game.Component[badge](g, "badge", game.Saved, game.Public)

@@ -2,6 +2,7 @@ package simulation
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -19,6 +20,14 @@ func (p *play) ranking() game.Option {
 	}
 	p.ranks = true
 	return game.Ranked(func(w wallet) int64 { return w.N })
+}
+
+// leagues puts a player on one named board, which changes with its coins.
+func (p *play) leagues() game.Option {
+	if !p.ranks {
+		return game.Saved
+	}
+	return game.RankedIn(func(w wallet) map[string]int64 { return map[string]int64{fmt.Sprint(w.N % 3): w.N} })
 }
 
 // whoAmI is a query. It answers with the asker, so that a reply to the wrong player shows.
@@ -90,7 +99,8 @@ func (a *attempt) rankStored(work *machine.RankStored) {
 // checkRank sees that a score which claims to be up to date is that of the stored save.
 func (p *process) checkRank(player ecs.Entity) {
 	if account := p.db.Accounts[player]; account.Ranking != 0 && !p.db.damaged[player] {
-		want := []port.Score{{Board: "wallet", Points: p.db.records[player].coins - p.db.records[player].pouch}}
+		coins := p.db.records[player].coins - p.db.records[player].pouch
+		want := []port.Score{{Board: "wallet", Points: coins}, {Board: fmt.Sprint("wallet/", coins%3), Points: coins}}
 		p.check(slices.Equal(account.Scores, want), "ranks", "player %d has the scores %v, and should have %v", player, account.Scores, want)
 	}
 }
