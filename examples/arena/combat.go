@@ -21,6 +21,11 @@ type health struct {
 	Most   int `json:"most"`
 }
 
+// fighting shows a player its hold, which the engine does not send.
+type fighting struct {
+	Until uint64 `json:"-"` // a tick
+}
+
 type swung struct {
 	By    ecs.Entity `json:"by"`
 	Reach float64    `json:"reach"`
@@ -33,11 +38,18 @@ type hit struct {
 
 func installCombat(g *game.Game, duels bool) {
 	game.Component[health](g, "health", game.Saved, game.Public, game.Default(health{100, 100}))
+	game.Component[fighting](g, "fighting", game.OwnerOnly)
 	game.Event[swung](g, "swung")
 	game.Event[hit](g, "hit")
 	game.Command(g, "swing", func(t *game.Tick, from ecs.Entity, _ struct{}) error {
 		return swing(t, from, duels)
 	}, game.Cooldown(400*time.Millisecond))
+	game.Each(g, game.Late, "calm", func(t *game.Tick, player ecs.Entity, f fighting) error {
+		if t.Number() >= f.Until {
+			game.Remove[fighting](t, player)
+		}
+		return nil
+	})
 	game.Each(g, game.Simulate, "rest", rest, game.Every(500*time.Millisecond))
 }
 
@@ -79,11 +91,20 @@ func exposed(t *game.Tick, e ecs.Entity) bool {
 	return t.Exists(e) && !game.Has[dead](t, e) && !game.Has[cloaked](t, e) && !isSafe(t, e)
 }
 
+// fightFor keeps a player in the world, so that closing the tab is no escape. Zero ends the fight.
+func fightFor(t *game.Tick, player ecs.Entity, d time.Duration) {
+	t.HoldBecause(player, d, "You cannot leave in the middle of a fight.")
+	game.Set(t, player, fighting{t.After(d)})
+}
+
 func hurt(t *game.Tick, attacker, target ecs.Entity, damage int) {
-	for _, fighter := range []ecs.Entity{attacker, target} {
-		if t.IsPlayer(fighter) {
-			t.Hold(fighter, fightLasts) // closing the tab is no escape
-		}
+	if t.IsPlayer(attacker) {
+		fightFor(t, attacker, fightLasts)
+	}
+	if t.IsPlayer(target) {
+		fightFor(t, target, fightLasts)
+	} else {
+		noteFoe(t, target, attacker)
 	}
 	life := game.Edit[health](t, target)
 	life.Points = max(life.Points-damage, 0)

@@ -64,8 +64,38 @@ func TestPullingTheCableIsNoEscapeFromAFight(t *testing.T) {
 	w.Run(2 * time.Minute)
 	bob.Rejoin()
 	told, _ := gametest.Seen[epitaph](bob, bob.ID)
-	equal(t, told, epitaph{"Alice", items{potion: 2}})
+	equal(t, told, epitaph{"Alice", items{potion: 2}, told.When, told.Bag})
+	equal(t, w.Tick().Now().Sub(told.When).Round(time.Minute), 2*time.Minute)
 	bob.Do("readEpitaph", nil)
+	equal(t, game.Has[epitaph](w.Tick(), bob.ID), false)
+}
+
+func TestAPlayerIsShownAFightForAsLongAsItCannotLeave(t *testing.T) {
+	w := quiet(t)
+	alice, bob := joinAt(w, "Alice", meadow), joinAt(w, "Bob", meadow)
+	shown := func(p *gametest.Player) bool { _, is := gametest.Seen[fighting](p, p.ID); return is }
+	alice.Do("swing", nil)
+	w.Run(fightLasts - 200*time.Millisecond)
+	equal(t, []bool{shown(alice), shown(bob), bob.Logout()}, []bool{true, true, false})
+	w.Until(func() bool { return !shown(bob) })
+	equal(t, bob.Logout(), true)
+}
+
+func TestTheSlainSeeTheirBagFromAfarUntilTheyHaveItBack(t *testing.T) {
+	w := quiet(t)
+	far := spot(-31, -21)
+	alice, bob := joinAt(w, "Alice", far), joinAt(w, "Bob", far)
+	hurt(w.Tick(), alice.ID, bob.ID, 100)
+	w.Until(func() bool { return inCamp(w.Tick(), bob.ID) })
+	w.Tick().Place(bob.ID, spot(31, 21))
+	w.Restart()
+	bob.Rejoin()
+	told, _ := gametest.Seen[epitaph](bob, bob.ID)
+	pile, _ := gametest.Seen[loot](bob, told.Bag)
+	equal(t, pile.Items, items{potion: 2})
+
+	w.Tick().Place(bob.ID, far)
+	bob.Do("pickUp", pickUpArgs{told.Bag})
 	equal(t, game.Has[epitaph](w.Tick(), bob.ID), false)
 }
 

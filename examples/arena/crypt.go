@@ -32,13 +32,18 @@ type crypt struct {
 	Closes uint64     `json:"-"` // a tick, once it is empty
 }
 
+type shownOut struct{}
+
 var (
+	errInCrypt = game.Reject("This crypt and your loot in it belong to your party. Pick up your loot and walk out first.")
+
 	throne        = landmark(cryptMap, "throne")
 	cryptsByParty = game.NewIndex(func(c crypt) ecs.Entity { return c.Party })
 )
 
 func installCrypt(g *game.Game) {
 	game.Component[crypt](g, "crypt", game.Space, game.Public, cryptsByParty)
+	game.Event[shownOut](g, "shownOut")
 	game.Each(g, game.Late, "crypts", func(t *game.Tick, space ecs.Entity, before crypt) error {
 		c := before
 		c.advance(t, space)
@@ -51,6 +56,8 @@ func installCrypt(g *game.Game) {
 		return nil
 	})
 }
+
+func inCrypt(t *game.Tick, e ecs.Entity) bool { return game.Has[crypt](t, t.At(e).Space()) }
 
 // cryptFor returns the copy that a player's party is in. Once that is cleared and left, they get a new one.
 func cryptFor(t *game.Tick, player ecs.Entity) ecs.Entity {
@@ -90,7 +97,8 @@ func (c *crypt) advance(t *game.Tick, space ecs.Entity) {
 	}
 }
 
-// mindVisitors shows out those who have left the party, and starts the clock when nobody is left.
+// mindVisitors shows out those who were away for so long that they lost their place in the party,
+// and starts the clock when nobody is left.
 func (c *crypt) mindVisitors(t *game.Tick, space ecs.Entity) {
 	closes := cmp.Or(c.Closes, t.After(cryptWaits))
 	for player := range t.Players(game.In(space)) {
@@ -98,6 +106,7 @@ func (c *crypt) mindVisitors(t *game.Tick, space ecs.Entity) {
 			closes = 0
 		} else {
 			travel(t, player, 0)
+			t.Send(player, shownOut{})
 		}
 	}
 	c.Closes = closes

@@ -29,9 +29,31 @@ func TestEachPartyWalksIntoACryptOfItsOwn(t *testing.T) {
 	w.Run(time.Second)
 	equal(t, len(all[crypt](w)), 2)
 	equal(t, eve.Sees(theirs) || eve.Sees(alice.ID), false)
+}
 
-	bob.Do("leaveParty", nil)
+func TestNobodyChangesPartyInsideACrypt(t *testing.T) {
+	w := quiet(t)
+	_, bob := team(w, "Alice", "Bob")
+	space := enter(w, bob, "The crypt")
+	w.Join("Eve").Do("invite", inviteArgs{"Bob"})
+	equal(t, bob.Try("leaveParty", nil).Message, errInCrypt.Error())
+	equal(t, bob.Try("accept", nil).Message, errInCrypt.Error())
+	equal(t, w.Tick().At(bob.ID).Space(), space)
+	enter(w, bob, "Way out")
+	bob.Do("accept", nil)
+}
+
+func TestWhoeverLostItsPlaceInThePartyIsShownOutAndToldWhy(t *testing.T) {
+	w := quiet(t)
+	alice, bob := team(w, "Alice", "Bob")
+	enter(w, alice, "The crypt")
+	enter(w, bob, "The crypt")
+	bob.Drop()
+	w.Run(partyWaits + time.Second)
+	bob.Rejoin()
+	w.Step()
 	equal(t, w.Tick().At(bob.ID), doorstep)
+	equal(t, len(gametest.Events[shownOut](bob)), 1)
 }
 
 func TestTheFightGoesByStagesThatThePartySees(t *testing.T) {
@@ -59,8 +81,6 @@ func TestOnlyItsFinderSeesOrTakesLootInACrypt(t *testing.T) {
 	enter(w, alice, "The crypt")
 	enter(w, bob, "The crypt")
 	slayAll(w, alice)
-	bob.Drop()
-	bob.Rejoin()
 	equal(t, len(all[loot](w)), 10)
 	for _, e := range all[loot](w) {
 		owner, other := alice, bob

@@ -17,8 +17,10 @@ type dead struct {
 
 // epitaph stays until its owner has read it. An event would miss one who fell with the link down.
 type epitaph struct {
-	Killer  string `json:"killer"`
-	Dropped items  `json:"dropped"`
+	Killer  string     `json:"killer"`
+	Dropped items      `json:"dropped"`
+	When    time.Time  `json:"when,omitzero"`
+	Bag     ecs.Entity `json:"bag,omitzero"` // the loot that it became, which its owner watches to find the way back
 }
 
 type slain struct {
@@ -42,16 +44,23 @@ func installDeath(g *game.Game) {
 		}
 		return step
 	})
+	g.OnJoin(watchBag)
 	game.Each(g, game.Simulate, "respawn", respawn)
 }
 
 func killPlayer(t *game.Tick, killer, player ecs.Entity) {
 	carried, _ := game.Get[bag](t, player)
-	game.Set(t, player, epitaph{title(t, killer), carried.Items})
-	spillBag(t, player)
+	game.Set(t, player, epitaph{title(t, killer), carried.Items, t.Now(), spillBag(t, player, carried.Items)})
+	watchBag(t, player)
 	game.Set(t, player, dead{Until: t.Now().Add(deathLasts)})
-	t.Hold(player, 0)
+	fightFor(t, player, 0)
 	t.SendAll(slain{Victim: t.Name(player), Killer: title(t, killer)})
+}
+
+func watchBag(t *game.Tick, player ecs.Entity) {
+	if note, _ := game.Get[epitaph](t, player); t.Exists(note.Bag) {
+		t.Watch(player, note.Bag)
+	}
 }
 
 func title(t *game.Tick, e ecs.Entity) string {

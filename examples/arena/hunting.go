@@ -89,7 +89,7 @@ func strike(t *game.Tick, e ecs.Entity, blow windUp) error {
 	targets := targetsOf(t, e, blow.Reach, game.OnlyPlayers())
 	if t.Number() < blow.Lands {
 		for _, player := range targets {
-			t.Hold(player, fightLasts) // a blow is dodged on foot, and not by leaving
+			fightFor(t, player, fightLasts) // a blow is dodged on foot, and not by leaving
 		}
 		return nil
 	}

@@ -60,6 +60,8 @@ func accept(t *game.Tick, from ecs.Entity, _ struct{}) error {
 	case !t.Exists(offer.From):
 		return game.Reject("Nobody is waiting for your answer.")
 	case allied(t, from, offer.From): // they invited each other
+	case inCrypt(t, from):
+		return errInCrypt
 	case len(membersOf(t, partyOf(t, offer.From))) >= partySize:
 		return errPartyFull
 	default:

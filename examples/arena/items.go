@@ -30,6 +30,12 @@ func (s items) add(kind item, count int) {
 	}
 }
 
+func (s items) addAll(more items) {
+	for kind, count := range more {
+		s.add(kind, count)
+	}
+}
+
 // count tells the engine which goods these are. It then rolls back any rule that makes or loses some, unless it calls Mint or Burn.
 func (s items) count(into *game.Goods) {
 	for kind, count := range s {

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"maps"
-	"slices"
 	"time"
 
 	"github.com/tickworld/tickworld/ecs"
@@ -49,10 +47,10 @@ func installLoot(g *game.Game) {
 	})
 }
 
-// dropLoot leaves things on the ground for one player alone, or for anyone if that is 0.
-func dropLoot(t *game.Tick, at ecs.Position, dropped items, only ecs.Entity) {
+// dropLoot leaves things on the ground for one player alone, or for anyone if that is 0. It returns the pile, if any.
+func dropLoot(t *game.Tick, at ecs.Position, dropped items, only ecs.Entity) ecs.Entity {
 	if len(dropped) == 0 {
-		return
+		return 0
 	}
 	spawn := t.SpawnPersistent
 	if game.Has[crypt](t, at.Space()) { // nothing outlasts its space
@@ -63,32 +61,16 @@ func dropLoot(t *game.Tick, at ecs.Position, dropped items, only ecs.Entity) {
 		game.Set(t, e, finder{only})
 		t.Watch(only, e)
 	}
-}
-
-// dropSpoils leaves what a monster had. In the field it goes to the quickest; in a crypt, each player finds a share.
-func dropSpoils(t *game.Tick, at ecs.Position, s species) {
-	finders := []ecs.Entity{0}
-	if game.Has[crypt](t, at.Space()) {
-		finders = slices.Collect(t.Players(game.In(at.Space())))
-	}
-	for _, only := range finders {
-		spoils := maps.Clone(s.spoils)
-		if t.Rand().IntN(4) == 0 {
-			spoils.add(potion, 1)
-		}
-		dropLoot(t, at, spoils.mint(t, "spoils"), only)
-	}
+	return e
 }
 
 // spillBag empties a dead player's bag. A crypt may close before its owner is back, so it casts the bag out of its door.
-func spillBag(t *game.Tick, player ecs.Entity) {
-	carried, _ := game.Get[bag](t, player)
-	if game.Has[crypt](t, t.At(player).Space()) {
-		dropLoot(t, landmark(fieldMap, "from crypt").At, carried.Items, player)
-	} else {
-		dropLoot(t, t.At(player), carried.Items, 0)
-	}
+func spillBag(t *game.Tick, player ecs.Entity, carried items) ecs.Entity {
 	game.Set(t, player, bag{items{}})
+	if inCrypt(t, player) {
+		return dropLoot(t, landmark(fieldMap, "from crypt").At, carried, player)
+	}
+	return dropLoot(t, t.At(player), carried, 0)
 }
 
 // pickUp needs no lock: the despawn is immediate, so a second taker in the same tick finds nothing.
@@ -100,8 +82,9 @@ func pickUp(t *game.Tick, from ecs.Entity, args pickUpArgs) (items, error) {
 	if !isLoot || !t.Sees(from, args.Loot) || !canReach(t, from, t.At(args.Loot), armsReach) {
 		return nil, game.Reject("There is no such loot in reach.")
 	}
-	for kind, count := range found.Items {
-		game.Edit[bag](t, from).Items.add(kind, count)
+	game.Edit[bag](t, from).Items.addAll(found.Items)
+	if note, _ := game.Get[epitaph](t, from); note.Bag == args.Loot {
+		game.Remove[epitaph](t, from)
 	}
 	t.Despawn(args.Loot)
 	return found.Items, nil

@@ -14,7 +14,6 @@ import (
 const (
 	mailboxSize = 20
 	longestNote = 200 // characters
-	fullStack   = 99  // of one kind: a bag takes no more from a parcel or from the market
 )
 
 // goods is some things of one kind, or nothing.
@@ -27,9 +26,10 @@ func (g goods) count(into *game.Goods) { into.Add(string(g.Item), int64(g.Count)
 
 // parcel is a letter, so it reaches a player who is offline or in another world, exactly once.
 type parcel struct {
-	From  string `json:"from"`
-	Note  string `json:"note"`
-	Goods goods  `json:"goods"`
+	From     string `json:"from"`
+	Note     string `json:"note"`
+	Goods    goods  `json:"goods"`
+	Official bool   `json:"official,omitempty"` // from the game itself, so that no flood of notes can keep it out
 }
 
 // mailbox keeps parcels out of the bag, which death spills, until their owner collects them.
@@ -43,6 +43,8 @@ func (m mailbox) count(into *game.Goods) {
 		d.Parcel.Goods.count(into)
 	}
 }
+
+func (m mailbox) full() bool { return len(m.Parcels) >= mailboxSize }
 
 // delivery has a number, so that a second click cannot collect the next parcel.
 type delivery struct {
@@ -91,13 +93,18 @@ func mail(t *game.Tick, from ecs.Entity, args mailArgs) error {
 	case args.Note == "" && args.Goods == goods{}:
 		return game.Reject("Write a note, or add some goods.")
 	}
-	t.Post(args.To, parcel{t.Name(from), args.Note, args.Goods})
+	t.Post(args.To, parcel{From: t.Name(from), Note: args.Note, Goods: args.Goods})
 	return pack(t, from, args.Goods)
+}
+
+// sendOfficial posts a parcel from the game itself.
+func sendOfficial(t *game.Tick, to ecs.Entity, from, note string, g goods, options ...game.PostOption) {
+	t.Post(to, parcel{from, note, g, true}, options...)
 }
 
 func deliver(t *game.Tick, to ecs.Entity, p parcel) error {
 	box := game.Edit[mailbox](t, to)
-	if len(box.Parcels) >= mailboxSize {
+	if box.full() && !p.Official {
 		return game.Reject("The mailbox is full.") // the letter waits, and is offered again
 	}
 	box.Last++
@@ -123,23 +130,18 @@ func pack(t *game.Tick, player ecs.Entity, g goods) error {
 		return nil
 	case !isSafe(t, player): // or the hunted would mail their bags away
 		return errAfield
-	case g.Count > fullStack: // no bag could take it
-		return game.Reject("A parcel holds at most %d.", fullStack)
 	}
 	return game.Edit[bag](t, player).Items.take(g.Item, g.Count)
 }
 
 // unpack puts goods into a bag.
 func unpack(t *game.Tick, player ecs.Entity, g goods) error {
-	carried := game.Edit[bag](t, player).Items
 	switch {
 	case g == goods{}:
 		return nil
 	case !isSafe(t, player):
 		return errAfield
-	case carried[g.Item]+g.Count > fullStack:
-		return game.Reject("Your bag has no room for more %ss. Leave some in the chest.", g.Item)
 	}
-	carried.add(g.Item, g.Count)
+	game.Edit[bag](t, player).Items.add(g.Item, g.Count)
 	return nil
 }

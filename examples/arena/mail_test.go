@@ -41,7 +41,7 @@ func TestAParcelFindsANameThatIsOfflineInAnotherWorld(t *testing.T) {
 
 	east := w.Beside("east")
 	bob := east.Join("Bob")
-	equal(t, collectAll(east, bob), []parcel{{"Alice", "For you", goods{gem, 3}}})
+	equal(t, collectAll(east, bob), []parcel{{From: "Alice", Note: "For you", Goods: goods{gem, 3}}})
 	equal(t, bob.Try("collect", collectArgs{1}).Message, "There is no such parcel.")
 	equal(t, carriedBy(east, bob), items{gem: 3, potion: 2})
 }
@@ -63,20 +63,26 @@ func TestACrashAtAnyTickNeitherLosesNorCopiesAParcel(t *testing.T) {
 	}
 }
 
-func TestAFullBagAndAFullMailboxLoseNothing(t *testing.T) {
+func TestAFullMailboxLosesNothing(t *testing.T) {
 	const sent = mailboxSize + 2
 	w := quiet(t)
-	alice, bob := joinWith(w, "Alice", items{gem: sent}), joinWith(w, "Bob", items{gem: fullStack})
+	alice, bob := joinWith(w, "Alice", items{gem: sent}), joinWith(w, "Bob", items{})
 	for range sent {
 		alice.Do("mail", mailArgs{To: bob.ID, Goods: goods{gem, 1}})
 		w.Run(time.Second)
 	}
-	equal(t, bob.Try("collect", collectArgs{1}).OK, false)
-	game.Set(w.Tick(), bob.ID, bag{items{}})
 	equal(t, len(collectAll(w, bob)), mailboxSize)
 	w.Run(10 * time.Second)
 	collectAll(w, bob)
 	equal(t, carriedBy(w, bob), items{gem: sent})
+}
+
+func TestABagTakesAnyParcel(t *testing.T) {
+	w := quiet(t)
+	alice, bob := joinWith(w, "Alice", items{gem: 150}), joinWith(w, "Bob", items{gem: 1})
+	alice.Do("mail", mailArgs{To: bob.ID, Goods: goods{gem, 150}})
+	collectAll(w, bob)
+	equal(t, carriedBy(w, bob), items{gem: 151})
 }
 
 func TestBadMailIsRefusedAndCostsNothing(t *testing.T) {
@@ -86,7 +92,7 @@ func TestBadMailIsRefusedAndCostsNothing(t *testing.T) {
 		{To: bob.ID},
 		{To: bob.ID, Note: strings.Repeat("a", longestNote+1)},
 		{To: bob.ID, Goods: goods{gem, -1}},
-		{To: bob.ID, Goods: goods{gem, fullStack + 1}},
+		{To: bob.ID, Goods: goods{gem, 201}},
 		{To: bob.ID, Goods: goods{blade, 1}},
 		{To: 0, Goods: goods{gem, 1}},
 	} {

@@ -49,6 +49,7 @@ func install(g *game.Game) {
 	installHunting(g)
 	installItems(g)
 	installLoot(g)
+	installShares(g)
 	installChest(g)
 	installParties(g)
 	installInvitations(g)

@@ -12,6 +12,7 @@ import (
 const (
 	offerLasts = 24 * time.Hour
 	offersEach = 3
+	topPrice   = 99  // gems
 	mostOffers = 100 // everyone is sent all of them, at each change
 )
 
@@ -57,7 +58,7 @@ func installMarket(g *game.Game) {
 	game.Command(g, "withdraw", withdraw)
 	game.Letter(g, "expiry", func(t *game.Tick, _ ecs.Entity, e expiry) error {
 		if o, unsold := takeOffer(t, e.Number); unsold {
-			t.Post(o.Seller, parcel{"The market", "Nobody bought this.", o.Goods})
+			sendOfficial(t, o.Seller, "The market", "Nobody bought this.", o.Goods)
 		}
 		return nil
 	})
@@ -78,13 +79,15 @@ func sell(t *game.Tick, from ecs.Entity, args sellArgs) error {
 			own++
 		}
 	}
-	switch {
+	switch box, _ := game.Get[mailbox](t, from); {
 	case args.Goods.Item == gem || args.Goods.Count < 1:
 		return game.Reject("Choose potions or blades to sell.")
-	case args.Price < 1 || args.Price > fullStack:
-		return game.Reject("Ask for 1 to %d gems.", fullStack)
+	case args.Price < 1 || args.Price > topPrice:
+		return game.Reject("Ask for 1 to %d gems.", topPrice)
 	case own >= offersEach:
 		return game.Reject("You can have only %d offers.", offersEach)
+	case box.full(): // payments always get in, so this is what bounds a mailbox
+		return game.Reject("Your mailbox is full. Make room in it for the payment first.")
 	case len(m.Offers) >= mostOffers:
 		return game.Reject("The market is full.")
 	}
@@ -103,7 +106,7 @@ func buy(t *game.Tick, from ecs.Entity, args offerArgs) error {
 	if err := pack(t, from, payment); err != nil {
 		return err
 	}
-	t.Post(o.Seller, parcel{"The market", fmt.Sprintf("%s bought your %s.", t.Name(from), o.Goods.Item), payment})
+	sendOfficial(t, o.Seller, "The market", fmt.Sprintf("%s bought your %s.", t.Name(from), o.Goods.Item), payment)
 	return unpack(t, from, o.Goods)
 }
 

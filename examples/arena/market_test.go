@@ -26,7 +26,21 @@ func TestASellerWhoIsOfflineIsPaidOnce(t *testing.T) {
 	w.Restart()
 	w.Skip(2 * offerLasts)
 	alice.Rejoin()
-	equal(t, collectAll(w, alice), []parcel{{"The market", "Bob bought your blade.", goods{gem, 7}}})
+	equal(t, collectAll(w, alice), []parcel{{"The market", "Bob bought your blade.", goods{gem, 7}, true}})
+}
+
+func TestAFullMailboxTakesAPaymentButStopsNewOffers(t *testing.T) {
+	w := quiet(t)
+	alice, bob := joinWith(w, "Alice", items{blade: 2}), joinWith(w, "Bob", items{gem: 7})
+	alice.Do("sell", bladeForSeven)
+	for range mailboxSize + 1 {
+		w.Tick().Post(alice.ID, parcel{From: "The market", Note: "A player can have that name."})
+	}
+	w.Run(3 * time.Second)
+	bob.Do("buy", offerArgs{1})
+	equal(t, alice.Try("sell", bladeForSeven).Message, "Your mailbox is full. Make room in it for the payment first.")
+	equal(t, len(collectAll(w, alice)), mailboxSize+1)
+	equal(t, carriedBy(w, alice), items{gem: 7, blade: 1})
 }
 
 func TestADeletedAccountTakesItsOffersAndItsHomeWithIt(t *testing.T) {
@@ -53,7 +67,7 @@ func TestWhatNobodyBuysComesBack(t *testing.T) {
 	w.Skip(time.Minute)
 	equal(t, onOffer(w), 0)
 	alice.Rejoin()
-	equal(t, collectAll(w, alice), []parcel{{"The market", "Nobody bought this.", goods{blade, 1}}})
+	equal(t, collectAll(w, alice), []parcel{{"The market", "Nobody bought this.", goods{blade, 1}, true}})
 }
 
 func TestACrashAtAnyTickLeavesASaleWholeOrUndone(t *testing.T) {
@@ -82,8 +96,8 @@ func TestACrashAtAnyTickLeavesASaleWholeOrUndone(t *testing.T) {
 func TestBadDealsChangeNothing(t *testing.T) {
 	w := quiet(t)
 	alice := joinWith(w, "Alice", items{blade: offersEach + 1, gem: 1})
-	poor, laden := joinWith(w, "Poor", items{gem: 6}), joinWith(w, "Laden", items{gem: 7, blade: fullStack})
-	for _, args := range []sellArgs{{Price: 1}, {goods{blade, 1}, 0}, {goods{blade, 1}, fullStack + 1}, {goods{gem, 1}, 1}, {goods{potion, 1}, 1}} {
+	poor := joinWith(w, "Poor", items{gem: 6})
+	for _, args := range []sellArgs{{Price: 1}, {goods{blade, 1}, 0}, {goods{blade, 1}, topPrice + 1}, {goods{gem, 1}, 1}, {goods{potion, 1}, 1}} {
 		equal(t, alice.Try("sell", args).Code, "rejected")
 	}
 	for i := range offersEach + 1 {
@@ -91,9 +105,8 @@ func TestBadDealsChangeNothing(t *testing.T) {
 		w.Run(time.Second)
 	}
 	equal(t, poor.Try("buy", offerArgs{1}).OK, false)
-	equal(t, laden.Try("buy", offerArgs{1}).OK, false)
 	equal(t, poor.Try("withdraw", offerArgs{1}).OK, false)
-	equal(t, carriedBy(w, laden), items{gem: 7, blade: fullStack})
+	equal(t, carriedBy(w, poor), items{gem: 6})
 
 	alice.Do("withdraw", offerArgs{1})
 	equal(t, onOffer(w), offersEach-1)

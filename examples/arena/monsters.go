@@ -73,8 +73,7 @@ func killMonster(t *game.Tick, killer, e ecs.Entity) {
 	if s.famous {
 		t.SendAll(slain{Victim: title(t, e), Killer: t.Name(killer)})
 	}
-	dropSpoils(t, t.At(e), s)
-	awardGlory(t, killer, s.glory)
+	shareOut(t, e, s)
 	t.Despawn(e)
 }
 

@@ -1,14 +1,7 @@
 import assert from 'node:assert/strict';
 import test from 'node:test';
-import { openPage, shows } from '../../internal/test/testkit/browser.js';
-
-async function join(t, url, name, options) {
-  const page = await openPage(t, url, { viewport: { width: 360, height: 480 }, ...options });
-  await page.getByLabel('Name', { exact: true }).fill(name);
-  await page.keyboard.press('Enter');
-  await shows(page, '#bag', '2 potions');
-  return page;
-}
+import { ask, shows } from '../../internal/test/testkit/browser.js';
+import { join } from './page-kit.js';
 
 test('a party forms, talks, hides and shares a crypt', async (t) => {
   const url = process.env.BY_THE_CRYPT;
@@ -43,6 +36,12 @@ test('a party forms, talks, hides and shares a crypt', async (t) => {
   await touch('touchEnd', tapping);
   await shows(bob, '#mail', 'Your mailbox');
   await shows(ann, '#members', /Bob\d+ m/);
+
+  await ann.click('#party-tab');
+  await ann.getByRole('button', { name: 'Leave the party' }).click();
+  await shows(ann, '#party .status', 'Pick up your loot and walk out first.');
+  await ask('restart');
+  await shows(ann, '#shown-out', 'The crypt closed while you were away.');
 });
 
 test('one player slays another, and carries the spilled bag home', async (t) => {
@@ -52,7 +51,7 @@ test('one player slays another, and carries the spilled bag home', async (t) => 
   await shows(dan, '#news', 'Dan was slain by Cat.');
   await shows(dan, '#bag', '0 potions');
   await dan.reload();
-  await shows(dan, '#epitaph', 'You were slain by Cat, and dropped 2 potions.');
+  await shows(dan, '#epitaph', 'You were slain by Cat, and dropped 2 potions. Your bag is gone: someone took it, or it rotted.');
   await dan.close();
   await shows(cat, '#bag', '4 potions');
   await cat.keyboard.up('Space');
@@ -66,4 +65,16 @@ test('one player slays another, and carries the spilled bag home', async (t) => 
   await cat.reload();
   await shows(cat, '#shelves', '2 potions');
   await shows(cat, '#bag', '3 potions');
+});
+
+test('a fight says what leaving costs, and a death while away says where the bag is', async (t) => {
+  const url = process.env.BY_THE_OGRE;
+  const eve = await join(t, url, 'Eve');
+  await shows(eve, '#fight', 'If you leave now, your body stays and can be slain.');
+  await eve.getByRole('button', { name: 'Log out' }).click();
+  await shows(eve, '.tickworld-notices', /You cannot leave/);
+  await eve.goto('about:blank');
+  await ask('awaitDeath');
+  await eve.goto(url);
+  await shows(eve, '#epitaph', /While you were away, you were slain by the ogre, and dropped 2 potions. Your bag lies \d+ m east of the camp, for anyone to take. It rots in \d+ s./);
 });

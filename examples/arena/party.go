@@ -24,9 +24,18 @@ type party struct {
 
 // member keeps the name, for the time that the player is away.
 type member struct {
-	Player ecs.Entity `json:"player"`
-	Name   string     `json:"name"`
-	Lapses uint64     `json:"-"` // the tick at which one who is away loses the place
+	Player ecs.Entity    `json:"player"`
+	Name   string        `json:"name"`
+	Lapses uint64        `json:"-"` // the tick at which one who is away loses the place
+	Lost   *ecs.Position `json:"-"` // where its link went down, if that is why it is away
+}
+
+// position returns where a member is, or where it lost its link.
+func (m member) position(t *game.Tick) (at ecs.Position, known bool) {
+	if !t.Exists(m.Player) && m.Lost != nil {
+		return *m.Lost, true
+	}
+	return t.Position(m.Player)
 }
 
 // inParty leads from a member to the party.
@@ -47,6 +56,9 @@ func installParties(g *game.Game) {
 	game.Event[said](g, "said")
 	game.Command(g, "say", say, game.Cooldown(250*time.Millisecond))
 	game.Command(g, "leaveParty", func(t *game.Tick, from ecs.Entity, _ struct{}) error {
+		if inCrypt(t, from) {
+			return errInCrypt
+		}
 		leaveParty(t, partyOf(t, from), from)
 		return nil
 	})
@@ -95,10 +107,14 @@ func watchParty(t *game.Tick, group, player ecs.Entity) {
 	}
 }
 
-func keepPlace(t *game.Tick, player ecs.Entity, _ game.Reason) {
+func keepPlace(t *game.Tick, player ecs.Entity, why game.Reason) {
 	for i, m := range membersOf(t, partyOf(t, player)) {
 		if m.Player == player {
-			game.Edit[party](t, partyOf(t, player)).Members[i].Lapses = t.After(partyWaits)
+			m.Lapses, m.Lost = t.After(partyWaits), nil
+			if why == game.Disconnected {
+				m.Lost = new(t.At(player))
+			}
+			game.Edit[party](t, partyOf(t, player)).Members[i] = m
 		}
 	}
 }

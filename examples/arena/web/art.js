@@ -46,10 +46,10 @@ export function drawFire(pen, size, time) {
   shape(pen, '#ffe070', `M0 ${-0.6 + flicker}q.45 .65 0 .68q-.45 0 0-.68`);
 }
 
-/** An arrow to a party member who is off the screen. @type {(pen: Pen, id: number, angle: number) => void} */
-export function drawPointer(pen, id, angle) {
+/** An arrow to a party member or a lost bag that is off the screen. @type {(pen: Pen, color: string, angle: number) => void} */
+export function drawPointer(pen, color, angle) {
   pen.rotate(angle);
-  shape(pen, colorOf(id), 'M2.9 0l-.5-.25.12.25-.12.25z');
+  shape(pen, color, 'M2.9 0l-.5-.25.12.25-.12.25z');
 }
 
 /** @type {(pen: Pen, color: string, y: number, apart: number) => void} */
@@ -145,8 +145,8 @@ function drawGate(pen, shut) {
   }
 }
 
-/** @type {(pen: Pen, entity: Entity, time: number, tick: number, friend: boolean) => void} */
-export function drawEntity(pen, { id, name, components }, time, tick, friend) {
+/** @type {(pen: Pen, entity: Entity, time: number, tick: number, ours: boolean) => void} */
+export function drawEntity(pen, { id, name, components }, time, tick, ours) {
   const { monster, windUp, health, dead, loot, finder, chest, cloaked } = components;
   if (components.barricade) return drawBarricade(pen);
   if (components.gate) return drawGate(pen, Boolean(components.tiles_obstacle));
@@ -155,7 +155,7 @@ export function drawEntity(pen, { id, name, components }, time, tick, friend) {
     oval(pen, '#ff40303a', 0, 0, windUp.reach / 1000);
     oval(pen, '#ff403055', 0, 0, ((windUp.reach / 1000) * (tick - Number(windUp.from))) / Number(windUp.lands - windUp.from));
   }
-  if (loot) return drawLoot(pen, loot.items, Boolean(finder), bob);
+  if (loot) return drawLoot(pen, loot.items, ours || Boolean(finder), bob);
   if (cloaked) {
     oval(pen, '#b89bff40', 0, -0.45, 0.8 + bob);
     pen.globalAlpha = 0.45;
@@ -175,5 +175,5 @@ export function drawEntity(pen, { id, name, components }, time, tick, friend) {
     slab(pen, '#000a', 0, -height, 1.28, 0.2);
     slab(pen, name ? '#7be08a' : '#ef5d5d', left / 2 - 0.6, -height, left, 0.12);
   }
-  if (name) label(pen, name, 0, -height - 0.22, 0.42, friend ? '#9df0b0' : '#fff');
+  if (name) label(pen, name, 0, -height - 0.22, 0.42, ours ? '#9df0b0' : '#fff');
 }

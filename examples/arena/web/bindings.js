@@ -11,6 +11,7 @@
  *     crypt: Crypt,
  *     dead: Dead,
  *     epitaph: Epitaph,
+ *     fighting: Fighting,
  *     finder: Finder,
  *     gate: Gate,
  *     glory: Glory,
@@ -27,7 +28,7 @@
  *     windUp: WindUp,
  *   },
  *   resources: { market: Market, tiles: Terrain },
- *   events: { hit: Hit, said: Said, slain: Slain, swung: Swung },
+ *   events: { hit: Hit, said: Said, shared: Shared, shownOut: ShownOut, slain: Slain, swung: Swung },
  *   commands: {
  *     accept: { args: Record<string, never>, reply: unknown },
  *     barricade: { args: Record<string, never>, reply: unknown },
@@ -72,7 +73,9 @@
 
 /** @typedef {{ number: number, parcel: Parcel }} Delivery */
 
-/** @typedef {{ killer: string, dropped: { [key: string]: number } }} Epitaph */
+/** @typedef {{ killer: string, dropped: { [key: string]: number }, when?: string, bag: number }} Epitaph */
+
+/** @typedef {{}} Fighting */
 
 /** @typedef {{ name: string }} FindArgs */
 
@@ -116,7 +119,7 @@
 
 /** @typedef {{ number: number }} OfferArgs */
 
-/** @typedef {{ from: string, note: string, goods: Goods }} Parcel */
+/** @typedef {{ from: string, note: string, goods: Goods, official: boolean }} Parcel */
 
 /** @typedef {{ members: Member[] }} Party */
 
@@ -131,6 +134,10 @@
 /** @typedef {{ goods: Goods, price: number }} SellArgs */
 
 /** @typedef {{ goods: GoodsInput, price: number }} SellArgsInput */
+
+/** @typedef {{ glory: number, spoils: { [key: string]: number } }} Shared */
+
+/** @typedef {{}} ShownOut */
 
 /** @typedef {{ victim: string, killer: string }} Slain */
 
@@ -157,6 +164,7 @@ export const bindings = {
       crypt: 'Crypt',
       dead: 'Dead',
       epitaph: 'Epitaph',
+      fighting: 'Fighting',
       finder: 'Finder',
       gate: 'Gate',
       glory: 'Glory',
@@ -173,7 +181,14 @@ export const bindings = {
       windUp: 'WindUp',
     },
     resources: { market: 'Market', tiles: 'Terrain' },
-    events: { hit: 'Hit', said: 'Said', slain: 'Slain', swung: 'Swung' },
+    events: {
+      hit: 'Hit',
+      said: 'Said',
+      shared: 'Shared',
+      shownOut: 'ShownOut',
+      slain: 'Slain',
+      swung: 'Swung',
+    },
     args: {
       accept: {},
       barricade: {},
@@ -229,7 +244,13 @@ export const bindings = {
       Crypt: { stage: 'string', guards: 'number', boss: 'Health' },
       Dead: { until: 'string' },
       Delivery: { number: 'number', parcel: 'Parcel' },
-      Epitaph: { killer: 'string', dropped: ['map', 'number'] },
+      Epitaph: {
+        killer: 'string',
+        dropped: ['map', 'number'],
+        when: 'string',
+        bag: ['omitted', 'number', 0],
+      },
+      Fighting: {},
       FindArgs: { name: 'string' },
       Finder: { player: 'number' },
       Gate: {},
@@ -249,13 +270,15 @@ export const bindings = {
       Obstacle: {},
       Offer: { number: 'number', seller: 'number', name: 'string', goods: 'Goods', price: 'number' },
       OfferArgs: { number: 'number' },
-      Parcel: { from: 'string', note: 'string', goods: 'Goods' },
+      Parcel: { from: 'string', note: 'string', goods: 'Goods', official: ['omitted', 'boolean', false] },
       Party: { members: ['list', 'Member'] },
       PickUpArgs: { loot: 'number' },
       Rank: { place: 'number', player: 'number', name: 'string', score: 'bigint' },
       Said: { name: 'string', text: 'string' },
       SayArgs: { text: 'string' },
       SellArgs: { goods: 'Goods', price: 'number' },
+      Shared: { glory: 'number', spoils: ['omitted', ['map', 'number'], null] },
+      ShownOut: {},
       Slain: { victim: 'string', killer: 'string' },
       Standings: { best: ['list', 'Rank'], mine: 'Rank' },
       Swung: { by: 'number', reach: 'number' },
@@ -265,7 +288,7 @@ export const bindings = {
       WindUp: { from: 'bigint', lands: 'bigint', reach: 'number' },
     },
     digests: {
-      types: 'ZKLAnVW_',
+      types: '25vTQGxV',
       commands: {
         accept: 'SVVOw35W',
         barricade: 'SVVOw35W',

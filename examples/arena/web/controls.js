@@ -10,10 +10,10 @@ const swingWait = 400; // the rules' cooldown, in milliseconds
 
 /** Each is a command with a button of that id. Its wait is the rules' cooldown, in milliseconds. */
 const skills = /** @type {const} */ ([
-  { command: 'forge', key: 'KeyF', wait: 0 },
-  { command: 'cloak', key: 'KeyC', wait: 15000 },
-  { command: 'barricade', key: 'KeyB', wait: 500 },
-  { command: 'drink', key: 'KeyQ', wait: 3000 },
+  { command: 'forge', key: 'KeyF', wait: 0, done: 'You forge a blade. Each in your bag adds 4 damage.' },
+  { command: 'cloak', key: 'KeyC', wait: 15000, done: 'Only your party sees you, for 10 s or until you swing.' },
+  { command: 'barricade', key: 'KeyB', wait: 500, done: 'A barricade blocks this tile for 30 s.' },
+  { command: 'drink', key: 'KeyQ', wait: 3000, done: 'You drink a potion.' },
 ]);
 
 /**
@@ -21,9 +21,11 @@ const skills = /** @type {const} */ ([
  * @param {Page} page
  */
 export function startControls(client, page) {
-  for (const { command, key, wait } of skills) {
+  for (const { command, key, wait, done } of skills) {
     const use = async () => {
-      if ((await act(client, command)).ok) byId(command).animate({ backgroundSize: ['100% 100%', '100% 0%'] }, { duration: wait, easing: 'steps(20)' });
+      if (!(await act(client, command)).ok) return;
+      announce(done);
+      byId(command).animate({ backgroundSize: ['100% 100%', '100% 0%'] }, { duration: wait, easing: 'steps(20)' });
     };
     byId(command).onclick = use;
     page.onKey(key, use);

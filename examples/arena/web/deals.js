@@ -9,7 +9,7 @@ import { announce } from './panels.js';
  * @param {string} label
  * @param {number} min
  */
-export const amountField = (label, min) => element('input', { type: 'number', ariaLabel: label, min: `${min}`, max: '99', value: `${min}`, required: true });
+export const amountField = (label, min) => element('input', { type: 'number', ariaLabel: label, min: `${min}`, value: `${min}`, required: true });
 
 /** @param {string[]} kinds */
 export const kindField = (kinds) => element('select', { ariaLabel: 'Of what' }, ...kinds.map((kind) => new Option(`${kind}s`, kind)));

@@ -1,4 +1,4 @@
-// What a feature needs to show itself: a panel behind a tab, a line of news, and a way to send commands.
+// What a feature needs to show itself: a panel behind a tab, a line of news, a note, and a way to send commands.
 // Names and chat come from players, so all of it is written as text.
 import { byId, element, explain } from '/sdk/page.js';
 
@@ -60,6 +60,26 @@ export function announce(text, className = '') {
   if (news.lastChild?.textContent === text) news.lastChild.remove();
   const line = element('p', { className, onanimationend: () => line.remove() }, text);
   news.append(line);
+}
+
+/**
+ * Shows a note until the player has read it. It takes the place of one with the same id.
+ * @param {string} id
+ * @param {string} text
+ */
+export function remind(id, text) {
+  document.getElementById(id)?.remove();
+  const note = element('section', { id, className: 'panel note', role: 'alert' }, element('p', {}, text), element('button', { onclick: () => note.remove() }, 'OK'));
+  byId('cards').prepend(note);
+}
+
+/**
+ * Writes only what has changed, since a screen reader says it each time.
+ * @param {string} id
+ * @param {string} text
+ */
+export function tell(id, text) {
+  if (byId(id).textContent !== text) byId(id).textContent = text;
 }
 
 /**

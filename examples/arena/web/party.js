@@ -1,5 +1,6 @@
 // The party: its members' health, invitations and chat.
 import { byId, element, onSubmit } from '/sdk/page.js';
+import { report, statusLine } from './deals.js';
 import { act, addPanel, announce, showList } from './panels.js';
 import { colorOf, distance, membersOf } from './world.js';
 
@@ -11,19 +12,20 @@ import { colorOf, distance, membersOf } from './world.js';
  * @param {Page} page
  */
 export function startParty(client, page) {
+  const status = statusLine();
   /** @param {string} name */
   async function invite(name) {
-    const { ok } = await act(client, 'invite', { name });
-    if (ok) announce(`You invite ${name}.`);
-    return ok;
+    const reply = await client.command('invite', { name });
+    report(status, reply, `You invite ${name}.`);
+    return reply.ok;
   }
   const strangers = element('ul', { className: 'rows' });
   strangers.dataset.empty = 'Nobody is near.';
-  const leave = element('button', { onclick: () => act(client, 'leaveParty') }, 'Leave the party');
-  addPanel('party', 'Party').append(element('h2', {}, 'Invite a friend, near or far'), strangers, entry('A name', 'Invite', invite), leave);
+  const leave = element('button', { onclick: async () => report(status, await client.command('leaveParty')) }, 'Leave the party');
+  addPanel('party', 'Party').append(element('h2', {}, 'Invite a friend, near or far'), strangers, entry('A name', 'Invite', invite), leave, status);
 
   const chat = entry('Say to the party', 'Say', async (text) => (await act(client, 'say', { text })).ok);
-  byId('talk').append(chat);
+  byId('cards').append(chat);
   page.onKey('Enter', () => chat.querySelector('input')?.focus());
   client.onEvent('said', ({ name, text }) => announce(`${name}: ${text}`, 'said'));
   byId('accept').onclick = () => act(client, 'accept');

@@ -1,7 +1,7 @@
 // Draws the world on every frame, with the player in the middle.
 import { drawEntity, drawFire, drawPointer, label, oval } from './art.js';
 import { drawScenery, sceneryOf } from './maps.js';
-import { distance, membersOf, pointOf } from './world.js';
+import { colorOf, distance, membersOf, pointOf } from './world.js';
 
 /** @import { Client, Point } from './world.js' */
 
@@ -13,6 +13,7 @@ export function startScene(client, canvas) {
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
   /** @type {{id: number, at: Point, born: number, lasts: number, draw: (age: number) => void}[]} */
   let effects = [];
+  let lostBag = 0; // the arrow to it stays once the note is read
 
   /**
    * @param {number} id The entity that it follows, for as long as that is in view.
@@ -70,16 +71,18 @@ export function startScene(client, canvas) {
     }
     if (!me) return;
 
+    lostBag = me.components.epitaph?.bag ?? lostBag;
     const friends = new Set(membersOf(client).map(({ player }) => player));
     const here = [...client.entities.values()].filter((entity) => distance(me, entity) < Infinity);
     const figures = here.map((entity) => ({ entity, at: pointOf(client.interpolate(entity, time)) }));
     for (const { entity, at } of figures.sort((a, b) => a.at.y - b.at.y)) {
       originAt(at);
-      drawEntity(pen, entity, time, client.tick, friends.has(entity.id));
+      const ours = friends.has(entity.id) || entity.id === lostBag;
+      drawEntity(pen, entity, time, client.tick, ours);
       const [x, y] = [at.x - camera.x, at.y - camera.y];
-      if (friends.has(entity.id) && (Math.abs(x) * scale > width / 2 || Math.abs(y) * scale > height / 2)) {
+      if (ours && (Math.abs(x) * scale > width / 2 || Math.abs(y) * scale > height / 2)) {
         originAt(camera);
-        drawPointer(pen, entity.id, Math.atan2(y, x));
+        drawPointer(pen, entity.id === lostBag ? '#ffcf5c' : colorOf(entity.id), Math.atan2(y, x));
       }
     }
     effects = effects.filter(({ born, lasts }) => time < born + lasts);
