@@ -1,6 +1,7 @@
 package assets_test
 
 import (
+	"syscall"
 	"testing"
 
 	"github.com/tickworld/tickworld/internal/test/testkit"
@@ -39,4 +40,14 @@ func TestAccountsOnThePage(t *testing.T) {
 	testkit.RunBrowser(t, testkit.Script{File: "test/account-page.test.js", Env: map[string]string{
 		"PAGE": "http://" + server.Addr, "ADMIN": server.AdminProxy(), "JWT_PAGE": "http://" + byToken.Addr, "JWT_SECRET": secret,
 	}})
+}
+
+func TestMishapsOnThePage(t *testing.T) {
+	t.Parallel()
+	server := startRecorded(t, "--auth=password", "--guests", "--rename", "--login-rate=0")
+	testkit.RunBrowser(t, testkit.Script{
+		File:    "test/mishaps-page.test.js",
+		Env:     map[string]string{"PAGE": "http://" + server.Addr, "ADMIN": server.AdminProxy()},
+		Actions: map[string]func(){"freeze": func() { server.Signal(syscall.SIGSTOP) }, "thaw": func() { server.Signal(syscall.SIGCONT) }},
+	})
 }

@@ -35,6 +35,11 @@ func TestSDKTiming(t *testing.T) {
 	testkit.RunNode(t, testkit.Script{File: "test/timing.test.js"})
 }
 
+func TestSDKFindsItsWorld(t *testing.T) {
+	t.Parallel()
+	testkit.RunNode(t, testkit.Script{File: "test/route.test.js"})
+}
+
 func TestSDKMotion(t *testing.T) {
 	t.Parallel()
 	testkit.RunNode(t, testkit.Script{File: "test/motion.test.js"})

@@ -55,8 +55,6 @@ export function startChat(client, page) {
     addLine('news', text);
   });
 
-  client.on('wentBack', () => addLine('news', 'The world went back here: what came just before is undone.'));
-
   return { note: (text) => addLine('note', text), problem: (text) => addLine('problem', text) };
 }
 

@@ -12,7 +12,7 @@ import { slide } from './tiles.js';
  */
 export class Client {
   #connection;
-  /** @readonly The address of its server. */
+  /** @readonly The address that it was made with. It follows its player to other worlds by itself. */
   url;
   #shapes;
   #unanswered = 0;
@@ -37,7 +37,8 @@ export class Client {
   /**
    * Enters the world as the player, replacing any other client that has it. Like the other ways in,
    * it resolves once the view has arrived, and rejects with a WorldError.
-   * @param {Credentials & {create?: boolean}} credentials With create false, an unknown name is refused.
+   * @param {Credentials & {create?: boolean, askFirst?: boolean}} credentials With create false, an unknown name is refused.
+   * With askFirst, one that could become an account is refused as unknown_name, so that the player can be asked.
    * @returns {Promise<Session>}
    */
   login(credentials) {
@@ -46,10 +47,11 @@ export class Client {
 
   /**
    * Enters the world as the guest whose secret this device keeps, or as a new one if the server knows none.
+   * @param {{create?: boolean}} [options] With create false, it rejects with unknown_guest where it would make one.
    * @returns {Promise<Session>}
    */
-  guest() {
-    return this.#connection.enterAsGuest();
+  guest({ create = true } = {}) {
+    return this.#connection.enterAsGuest(create);
   }
 
   /**
@@ -77,7 +79,7 @@ export class Client {
    * @returns {Promise<Session>}
    */
   async rejoin() {
-    const token = this.#connection.rejoinToken.value;
+    const token = this.#connection.tokens.rejoin.value;
     if (!token) throw new WorldError('invalid_token', 'there is no token to rejoin with');
     return this.#connection.enter([{ type: 'login', token }]);
   }
@@ -137,7 +139,7 @@ export class Client {
 
   /**
    * Leaves the world, or detaches, and closes the client. It rejects with held if the game keeps the player.
-   * @returns {Promise<boolean>} Whether the server confirmed that the player is saved.
+   * @returns {Promise<boolean>} Whether the server confirmed, within eight seconds, that the player is saved.
    */
   async logout() {
     if (this.state === 'online') return this.#connection.leave({ type: 'logout' });
@@ -159,6 +161,7 @@ export class Client {
   /**
    * Makes a guest an ordinary account. It keeps its id and its save, and plays on. Like the other
    * changes to an account, it resolves once the change is durable, and rejects with a WorldError.
+   * If the link drops, it waits for the next one to tell the outcome.
    * @param {{name: string, password?: string} | {jwt: string, name?: string}} credentials Those that it is to have.
    * @returns {Promise<void>}
    */
@@ -277,12 +280,12 @@ export class Client {
 
   /** @returns {string | undefined} The resume token, which is as secret as a password. */
   get token() {
-    return this.#connection.token.value;
+    return this.#connection.tokens.resume.value;
   }
 
   /** @returns {boolean} Whether the client has a token for rejoin. Only the server knows whether it is still good. */
   get canRejoin() {
-    return this.#connection.rejoinToken.value !== undefined;
+    return this.#connection.tokens.rejoin.value !== undefined;
   }
 
   /** @returns {string | undefined} That of this device's guest. Another world takes it too, as login({secret}). */

@@ -8,8 +8,10 @@ import { Input } from './input.js';
 import { Link } from './link.js';
 import { Mirror } from './mirror.js';
 import { Release } from './release.js';
+import { Route } from './route.js';
 import { Runs } from './runs.js';
-import { SafeStorage, StoredValue } from './storage.js';
+import { SafeStorage } from './storage.js';
+import { Tokens } from './tokens.js';
 
 /** @import { Address } from './link.js' */
 /** @import { Options, PlayerStatus, Session, State, StateChange, WentBack } from './types.js' */
@@ -20,6 +22,8 @@ import { SafeStorage, StoredValue } from './storage.js';
  * @property {'login' | 'resume' | 'attach'} type
  * @property {string} [token] A resume token, or in a login a rejoin token.
  * @property {string} [name]
+ * @property {string} [password]
+ * @property {string} [jwt]
  * @property {string} [secret]
  * @property {string} [mode]
  * @property {boolean} [guest]
@@ -35,7 +39,9 @@ import { SafeStorage, StoredValue } from './storage.js';
  */
 
 const maxEvictions = 5;
-const voidsToken = new Set(['logout', 'kicked', 'save_and_disconnect', 'invalid_token', 'banned']);
+const byePatience = 8000; // ms; a server that is running answers a logout within five seconds
+/** The server is there and has said to wait, so however long that takes, it is no failure. */
+const waits = new Set(['maintenance', 'world_full', 'world_down']);
 
 /** Gets a client in and keeps it there, over as many links as that takes. */
 export class Connection {
@@ -49,13 +55,13 @@ export class Connection {
   session;
   /** @type {PlayerStatus | undefined} */
   playerStatus;
-  token;
+  tokens;
   release;
-  rejoinToken;
   guests;
 
   #options;
   #backoff;
+  #route;
   #shapes;
   #changes = new AccountChanges();
   #runs;
@@ -73,6 +79,10 @@ export class Connection {
   /** @type {{hellos: Hello[], when: TryNext} | undefined} The ways to enter that are left. */
   #next;
   #stops = 0;
+  /** Since the client was last told to enter, a server has had it wait or go elsewhere. */
+  #invited = false;
+  /** @type {string | undefined} The world that the game was last told of. */
+  #world;
   /** The server has let this link in, and the view that follows is not yet here. */
   #awaitingView = false;
   /** Resumes in a row that took the session from a connection other than our last. */
@@ -89,13 +99,13 @@ export class Connection {
   constructor(options, shapes) {
     this.#options = options;
     this.#backoff = new Backoff(options);
+    this.#route = new Route(options.url);
     this.#shapes = shapes;
     this.guests = new Guests(options);
     const storage = new SafeStorage(options.storage);
     this.#runs = new Runs(storage, options.url);
     this.release = new Release(this.emitter, shapes?.digests);
-    this.token = new StoredValue(storage, `tickworld token ${options.url}`);
-    this.rejoinToken = new StoredValue(storage, `tickworld rejoin ${options.url}`);
+    this.tokens = new Tokens(storage, options.url);
   }
 
   /**
@@ -108,7 +118,9 @@ export class Connection {
     this.#hello = hello;
     this.#next = when && { hellos, when };
     this.#evictions = 0;
+    this.#invited = false;
     this.#backoff.reset();
+    this.#route.reset();
     return new Promise((resolve, reject) => {
       this.#dial();
       this.#entering = { resolve, reject };
@@ -116,11 +128,13 @@ export class Connection {
     });
   }
 
-  async enterAsGuest() {
+  /** @param {boolean} create */
+  async enterAsGuest(create) {
     const stops = this.#stops;
     if (this.guests.cookieURL) await this.guests.restore();
     if (stops !== this.#stops) throw new WorldError('closed', 'the client was closed, or began another login');
-    const ways = [...this.guests.secrets.map((secret) => ({ secret })), { guest: true }];
+    const ways = [...this.guests.secrets.map((secret) => ({ secret })), ...(create ? [{ guest: true }] : [])];
+    if (ways.length === 0) throw new WorldError('unknown_guest', 'this device has no guest');
     return this.enter(ways.map((way) => ({ ...way, type: 'login' })), (answer) => answer instanceof WorldError && answer.code === 'unknown_guest');
   }
 
@@ -131,17 +145,20 @@ export class Connection {
    */
   leave(request) {
     const ownBye = request.type === 'logout' || this.session?.mode === 'player';
-    return new Promise((resolve, reject) => this.#leaving.set(this.input.send(request), { resolve, reject, ownBye }));
+    const seq = this.input.send(request);
+    const giveUp = () => ownBye && this.#leaving.has(seq) && this.close(new WorldError('logout', 'the server did not answer'));
+    const timer = setTimeout(giveUp, byePatience);
+    return new Promise((resolve, reject) => this.#leaving.set(seq, { resolve, reject, ownBye })).finally(() => clearTimeout(timer));
   }
 
   /**
    * Asks the server to change the account. A guest's secret is its proof.
-   * @param {{type: string} & Record<string, unknown>} request
+   * @param {import('./account.js').Request & {password?: string}} request
    */
   async change(request) {
-    if (this.state !== 'online') throw new WorldError('offline', 'the client is not connected');
-    const secret = this.session?.guest ? this.guests.secrets[0] : undefined;
-    return this.#changes.expect(this.input.send({ secret, rejoin: true, ...request }), () => {
+    if (this.state !== 'online' || !this.session) throw new WorldError('offline', 'the client is not connected');
+    const secret = this.session.guest ? this.guests.secrets[0] : undefined;
+    return this.#changes.expect(this.input.send({ secret, rejoin: true, ...request }), request, { ...this.session }, () => {
       if (secret && request.type !== 'logout_everywhere') this.guests.forget(secret);
     });
   }
@@ -151,7 +168,7 @@ export class Connection {
    * @param {boolean} [saved]
    */
   close(cause, saved = false) {
-    this.#dropTokens(cause.code);
+    this.tokens.drop(cause, this.#hello);
     this.#hello = { type: this.#hello.type }; // with no password
     this.#stop(cause, saved);
     if (saved || cause.code === 'logout') this.#runs.forget();
@@ -159,7 +176,8 @@ export class Connection {
   }
 
   #dial() {
-    this.#link = new Link(this.#options, this.#heartbeat, {
+    let heard = false;
+    this.#link = new Link({ ...this.#options, url: this.#route.url }, this.#heartbeat, {
       codec: new Codec(this.#shapes),
       opened: () => {
         if (this.input.prediction) this.#link?.ping(); // so that the link's delay is known by the time it is let in
@@ -168,10 +186,14 @@ export class Connection {
       },
       // No updates are due to an attached client whose player is away.
       doubted: (doubtful) => this.#setDoubtful(doubtful && this.state === 'online' && this.playerStatus?.inGame !== false),
-      received: (message) => this.#receive(message),
+      received: (message) => {
+        heard = true;
+        this.#receive(message);
+      },
       lost: (cause) => {
+        if (!heard) this.#route.failed();
         // A first login fails at once, since a wrong address is likelier than a passing fault.
-        const established = !this.#entering || this.#hello.type === 'resume';
+        const established = !this.#entering || this.#hello.type === 'resume' || this.#invited;
         if (established && ['unreachable', 'bad_update'].includes(cause.code)) this.#retry(cause);
         else this.close(cause);
       },
@@ -182,11 +204,9 @@ export class Connection {
   #receive(message) {
     switch (message.type) {
       case 'welcome':
-        if (message.secret) this.guests.use(message.secret, true);
-        else if (message.guest && this.#hello.secret) this.guests.use(this.#hello.secret, false);
-        this.#takeTokens(message);
-        this.#evictions = message.resumed && !this.input.wasOnLastLink(message.lastSeq) ? this.#evictions + 1 : 0;
-        return this.#admit(message);
+        return this.#welcomed(message);
+      case 'queued':
+        return this.#queued(message);
       case 'attached':
         if (this.#tryNext(message)) return;
         this.#hello = { ...this.#hello, generation: message.generation }; // so that it cannot come back after a logout everywhere
@@ -208,19 +228,49 @@ export class Connection {
         return this.input.prediction?.ponged(message);
       case 'error':
         return this.#refused(message);
-      case 'bye': {
-        if (message.saved) this.input.unconfirmed.confirm(Infinity);
-        const cause = new WorldError(message.code, message.message, message);
-        return message.reconnect ? this.#retry(cause) : this.close(cause, message.saved);
-      }
+      case 'bye':
+        return this.#bye(message);
     }
+  }
+
+  /** @param {any} message */
+  #welcomed(message) {
+    const stranger = this.#changes.checkPlayer(message.id);
+    if (stranger) return this.close(stranger);
+    const changed = this.#changes.welcomed(message.name);
+    if (message.secret) this.guests.use(message.secret, true);
+    else if (message.guest && this.#hello.secret) this.guests.use(this.#hello.secret, false);
+    this.#takeTokens(message);
+    this.#evictions = message.resumed && !this.input.wasOnLastLink(message.lastSeq) ? this.#evictions + 1 : 0;
+    this.#admit(message);
+    if (changed && this.session) this.emitter.emit('account', this.session);
+  }
+
+  /** @param {{place: number, waiting: number, heartbeatTimeout: number, secret?: string}} message */
+  #queued({ place, waiting, heartbeatTimeout, secret }) {
+    this.#keepNewGuest(secret);
+    this.#invited = true;
+    this.#route.arrived();
+    this.#backoff.reset();
+    this.#link?.startHeartbeat({ ...this.#heartbeat, heartbeatTimeout });
+    this.#announce({ state: this.#seeking, queue: { place, waiting } });
+  }
+
+  /** @param {any} message */
+  #bye(message) {
+    if (message.saved) this.input.unconfirmed.confirm(Infinity);
+    const cause = new WorldError(message.code, message.message, message);
+    if (!message.reconnect) return this.close(cause, message.saved);
+    if (message.address) this.input.leaveWorld();
+    this.#retry(cause, message);
   }
 
   /** @param {any} message */
   #admit(message) {
     const { id, name, mode = 'player', guest = Boolean(this.#hello.secret), created = false, resumed = false, otherControllers = 0, tickRate, speed, viewRadius, flying = false } = message;
-    this.session = { id, name, mode, guest, roles: [], created, resumed, otherControllers, tickRate, speed, viewRadius, flying, build: message.build, serverStarted: message.run?.began };
+    this.session = { id, name, world: message.run.world, mode, guest, roles: [], created, resumed, otherControllers, tickRate, speed, viewRadius, flying, build: message.build, serverStarted: message.run?.began };
     this.playerStatus = this.#next = undefined;
+    this.#route.arrived();
     this.mirror.player = id;
     this.mirror.interpolation.tickRate = tickRate;
     this.#heartbeat = { heartbeatTimeout: message.heartbeatTimeout, staleAfter: message.staleAfter };
@@ -240,7 +290,10 @@ export class Connection {
     this.#backoff.reset();
     this.#entering?.resolve(this.session);
     this.#entering = undefined;
+    const [left, { world }] = [this.#world, this.session];
+    this.#world = world;
     this.#announce({ state: 'online' });
+    if (left !== undefined && left !== world) this.emitter.emit('world', world);
     if (this.#wentBack) this.emitter.emit('wentBack', this.#wentBack);
     this.#wentBack = undefined;
     this.release.online();
@@ -249,7 +302,7 @@ export class Connection {
   /** @param {import('./mirror.js').Update} update */
   #update(update) {
     this.mirror.apply(update);
-    this.#runs.saw(update.tick);
+    this.#runs.saw(update);
     this.input.prediction?.updated(update, this.mirror.entities.get(this.mirror.player));
     for (const { seq, ...reply } of update.replies ?? []) this.input.settle(seq, { ...reply, outcome: 'handled' }, update.tick);
     this.#goOnline();
@@ -279,13 +332,13 @@ export class Connection {
     this.emitter.emit('playerStatus', playerStatus);
   }
 
-  /** @param {{code: string, message: string, seq: number, retryAfter?: number, banned?: boolean, until?: number}} error */
-  #refused({ code, message, seq, retryAfter, ...ban }) {
-    const cause = new WorldError(code, message, ban);
+  /** @param {any} error */
+  #refused(error) {
+    const { code, message, seq } = error;
+    const cause = new WorldError(code, message, error);
     if (this.#changes.refused(seq, cause)) return;
     if (this.state !== 'online' && !this.#awaitingView) {
-      if (retryAfter) this.#retry(cause, retryAfter);
-      else if (!this.#tryNext(cause)) this.close(cause);
+      this.#turnedAway(cause, error);
     } else if (this.#leaving.has(seq)) {
       this.#leaving.get(seq)?.reject(cause);
       this.#leaving.delete(seq);
@@ -295,21 +348,50 @@ export class Connection {
     }
   }
 
+  /**
+   * Takes the refusal of a hello.
+   * @param {WorldError} cause
+   * @param {{secret?: string, world: string, address?: string}} error
+   */
+  #turnedAway(cause, error) {
+    this.#keepNewGuest(error.secret);
+    if (cause.retryAfter || error.address) {
+      this.#invited = true;
+      return this.#retry(cause, error);
+    }
+    if (this.#tryNext(cause)) return;
+    const next = this.#changes.recover(cause);
+    if (next instanceof WorldError) return this.close(next);
+    this.tokens.drop(cause, this.#hello);
+    this.#redial(next);
+  }
+
+  /** @param {string} [secret] That of a guest whom the hello has made but not let in. The same hello would make another. */
+  #keepNewGuest(secret) {
+    if (!secret) return;
+    this.guests.use(secret, true);
+    this.#hello = { type: 'login', secret };
+  }
+
   /** @param {WorldError | PlayerStatus} answer */
   #tryNext(answer) {
     const hello = this.#next?.when(answer) && this.#next.hellos.shift();
-    if (!hello) return false;
+    if (hello) this.#redial(hello);
+    return Boolean(hello);
+  }
+
+  /** @param {Hello} hello */
+  #redial(hello) {
     this.#hangUp();
     this.#hello = hello;
     this.#dial();
-    return true;
   }
 
   /**
    * @param {WorldError} cause
-   * @param {number} [retryAfter]
+   * @param {{world: string, address?: string}} [destination] Where to, if the server has said.
    */
-  #retry(cause, retryAfter = 0) {
+  #retry(cause, { world, address } = { world: '' }) {
     if ([...this.#leaving.values()].some((request) => request.ownBye)) return this.close(new WorldError('logout', cause.message));
     // Two clients with one token would take turns for ever if neither heard that it was replaced.
     if (this.#evictions >= maxEvictions) return this.close(new WorldError('replaced', 'another client keeps resuming this player'));
@@ -317,9 +399,20 @@ export class Connection {
     this.#leaving.clear();
     this.#hangUp();
     if (cause.code === 'shutdown') this.#backoff.expectRestart();
-    const retryIn = this.#backoff.schedule(() => this.#dial(), retryAfter);
+    if (waits.has(cause.code)) this.#backoff.reset();
+    if (cause.code !== 'moved') address = undefined; // a world that is down is waited for here
+    const unsafe = address && this.#route.follow(world, address);
+    if (unsafe) return this.close(unsafe);
+    const atOnce = address && !this.#route.circling;
+    if (atOnce) this.#dial();
+    const retryIn = atOnce ? 0 : this.#backoff.schedule(() => this.#dial(), cause.retryAfter);
     if (retryIn === undefined) this.close(cause);
-    else this.#announce({ state: this.#entering ? 'connecting' : 'reconnecting', cause, retryIn });
+    else this.#announce({ state: this.#seeking, cause, retryIn });
+  }
+
+  /** @returns {State} That of a client which is on its way in. */
+  get #seeking() {
+    return this.#entering ? 'connecting' : 'reconnecting';
   }
 
   #hangUp() {
@@ -328,7 +421,7 @@ export class Connection {
     this.#link = undefined;
     this.#awaitingView = false;
     this.input.suspend();
-    this.#changes.abandon();
+    this.#changes.suspend();
     this.#backoff.cancel();
   }
 
@@ -348,6 +441,7 @@ export class Connection {
     this.#next = undefined;
     this.#hangUp();
     this.input.close();
+    this.#changes.abandon();
     this.#entering?.reject(cause);
     this.#entering = undefined;
     for (const request of this.#leaving.values()) request.resolve(saved);
@@ -362,22 +456,8 @@ export class Connection {
   }
 
   /** @param {{token: string, rejoinToken?: string}} message */
-  #takeTokens({ token, rejoinToken }) {
-    // The rejoin token that this client has is kept only while it is sure to be this player's.
-    const samePlayer = this.#hello.token && [this.token.value, this.rejoinToken.value].includes(this.#hello.token);
-    if (rejoinToken || !samePlayer) this.rejoinToken.set(rejoinToken);
-    this.token.set(token);
-    this.#hello = { type: 'resume', token };
-  }
-
-  /**
-   * Forgets the tokens that an ending has voided.
-   * @param {string} code
-   */
-  #dropTokens(code) {
-    const { type, token } = this.#hello;
-    if (!voidsToken.has(code) || (code === 'logout' ? type === 'attach' : !token)) return;
-    this.token.set(undefined);
-    if (code !== 'invalid_token' || type !== 'resume') this.rejoinToken.set(undefined); // which outlasts a newer login
+  #takeTokens(message) {
+    this.tokens.take(message, this.#hello);
+    this.#hello = { type: 'resume', token: message.token };
   }
 }

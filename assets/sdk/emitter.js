@@ -4,7 +4,7 @@
 export class Emitter {
   /** @type {Map<string, Set<Function>>} */
   #listeners = new Map(
-    ['state', 'doubtful', 'space', 'spawn', 'change', 'despawn', 'resource', 'event', 'update', 'playerStatus', 'refused', 'correction', 'wentBack', 'account', 'reply', 'newBuild', 'restart']
+    ['state', 'doubtful', 'world', 'space', 'spawn', 'change', 'despawn', 'resource', 'event', 'update', 'playerStatus', 'refused', 'correction', 'wentBack', 'account', 'reply', 'newBuild', 'restart']
       .map((type) => [type, new Set()]),
   );
 

@@ -63,6 +63,13 @@ export class Input {
     this.#replyTimer = setTimeout(() => this.#giveUp(), replyTimeout);
   }
 
+  /** Settles what a world that has sent the player on did not answer. Its last replies came before its bye, so it never handled that. */
+  leaveWorld() {
+    for (const seq of this.#pending.keys()) {
+      this.settle(seq, { ok: false, outcome: 'not_handled', code: 'moved', message: 'the player moved to another world before that was done' });
+    }
+  }
+
   close() {
     this.suspend();
     this.#giveUp();

@@ -25,9 +25,6 @@ export { explain } from './page/explain.js';
  * @property {boolean} [reload] With false, the page does not reload itself for a new build.
  */
 
-const saved = 'You are logged out. Your player is saved.';
-const unconfirmed = 'You are logged out. The server did not confirm a save, so your last moments may be lost.';
-
 /** Logs a client in, looks after its account, tells the player how the connection is doing, and walks by keys and by dragging. */
 export class Page {
   /** The state of the connection. It is in a corner, until the game puts it somewhere else. */
@@ -49,15 +46,14 @@ export class Page {
     document.head.prepend(element('link', { rel: 'stylesheet', href: new URL('./page/page.css', import.meta.url).href }));
 
     const { token, notices } = takeHandover(client);
-    const entry = new Entry(client, { title, intro, icon, getJWT }, hud ? [corner, hud] : [corner], (text) => this.#notices.pin(text), token);
+    const entry = new Entry(client, { title, intro, icon, getJWT }, hud ? [corner, hud] : [corner], (text) => this.say(text), token);
     const account = new AccountDialog(client, entry, (text) => this.say(text));
     this.#entry = entry;
     document.body.append(corner, this.#notices.element, account.element);
 
     const logOut = () => {
       account.element.close();
-      this.say('Logging out…'); // a server that has fallen silent takes many seconds to give up on
-      entry.leave(async () => ((await client.logout()) ? saved : unconfirmed)).catch((refusal) => this.#notices.refuse(refusal));
+      entry.logOut().catch((refusal) => this.#notices.refuse(refusal));
     };
     // A guest's secret stays on the device, so it first hears what that means.
     const warnGuest = () => account.open([element('button', { className: 'plain', onclick: logOut }, 'Log out as a guest')]);
@@ -74,8 +70,10 @@ export class Page {
     if (reload) reloadOnNewBuild(client, this.#notices);
     showRestarts(client, this.#notices.element);
     client.on('refused', (refusal) => this.#notices.refuse(refusal));
-    client.on('wentBack', ({ milliseconds }) => {
-      this.#notices.pin(`The server failed, and the world went back ${Math.ceil(milliseconds / 1000)} s. What happened in that time is undone.`);
+    client.on('wentBack', ({ milliseconds, acted }) => {
+      const failure = `The server failed, and the world went back ${Math.ceil(milliseconds / 1000)} s.`;
+      if (acted) this.#notices.pin(`${failure} Your last actions may be undone, but not any that were confirmed as saved.`);
+      else this.say(`${failure} All your actions had been saved.`);
     });
   }
 

@@ -27,6 +27,7 @@ export class Prediction {
   /** @type {{t: number, tick: number} | undefined} The answer to the ping that opened the link. */
   #firstPong;
   #wanted = [0, 0, 0];
+  #world = '';
   #turnedAt = -Infinity;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #timer;
@@ -46,8 +47,9 @@ export class Prediction {
   open(session) {
     const { t = performance.now(), tick = 0 } = this.#firstPong ?? {};
     const { tickRate } = session;
-    if (session.mode === 'observe') this.#parked = undefined;
-    else this.#live = { trajectory: new Trajectory(session, this.#limit), clock: new PredictionClock(tickRate, t, tick), tickRate };
+    if (session.mode === 'observe' || session.world !== this.#world) this.#parked = undefined;
+    this.#world = session.world;
+    if (session.mode !== 'observe') this.#live = { trajectory: new Trajectory(session, this.#limit), clock: new PredictionClock(tickRate, t, tick), tickRate };
   }
 
   suspend() {

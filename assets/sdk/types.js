@@ -54,6 +54,7 @@
  * @property {State} state
  * @property {import('./error.js').WorldError} [cause] Why the client closed, or has to try again.
  * @property {number} [retryIn] Milliseconds until it tries again.
+ * @property {{place: number, waiting: number}} [queue] The world is full, and the client waits for a seat. Place 1 is next.
  */
 
 /**
@@ -61,6 +62,7 @@
  * @typedef {object} Session
  * @property {number} id The player's entity.
  * @property {string} name
+ * @property {string} world The name of the one that the player is in.
  * @property {'player' | 'control' | 'observe'} mode
  * @property {boolean} guest The account has yet to be claimed. Like the name and the roles, this is kept up to date.
  * @property {string[]} roles
@@ -120,7 +122,7 @@
  * @property {boolean} ok The game said that it succeeded.
  * @property {'handled' | 'not_handled' | 'unknown'} outcome Whether the game ran it.
  * @property {R} [result]
- * @property {string} [code] Unless ok: the server's code, or offline, too_large, reply_lost or not_confirmed.
+ * @property {string} [code] Unless ok: the server's code, or offline, too_large, moved, reply_lost or not_confirmed.
  * @property {string} [message]
  */
 
@@ -130,6 +132,7 @@
  * @property {number} from The last tick that this client saw.
  * @property {number} to The last tick that was saved.
  * @property {number} milliseconds The play between the two.
+ * @property {boolean} acted A command of this client's may be among what is undone. A durable one never is.
  */
 
 /** @typedef {{types: string, commands: Record<string, string>}} Digests Those of the game's types as the bindings have them, and of each command. */
@@ -158,6 +161,7 @@
  * @typedef {object} Callbacks
  * @property {(change: StateChange) => void} state
  * @property {(doubtful: boolean) => void} doubtful The server has been silent for two seconds, or that is over.
+ * @property {(name: string) => void} world The player is in another world. The view is already the new one.
  * @property {(space: Entity<G> | undefined) => void} space The player is in another space; undefined is the main one.
  * @property {(entity: Entity<G>) => void} spawn
  * @property {(entity: Entity<G>, change: Change) => void} change

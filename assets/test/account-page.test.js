@@ -1,19 +1,11 @@
 import assert from 'node:assert/strict';
 import { createHmac } from 'node:crypto';
 import test from 'node:test';
-import { eventually, faultsOf, openPage, shows } from '../../internal/test/testkit/browser.js';
-import { online, press, submit } from './page-kit.js';
+import { eventually, faultsOf, openPage, shows, signUp } from '../../internal/test/testkit/browser.js';
+import { change, nameOf, online, press, submit } from './page-kit.js';
 
 const { PAGE, ADMIN, JWT_PAGE, JWT_SECRET } = process.env;
 const small = { viewport: { width: 360, height: 640 } };
-
-const nameOf = async (page) => (await page.title()).split(' · ')[0];
-
-async function change(page, title, fields) {
-  await press(page, 'Account');
-  await press(page, title);
-  await submit(page, fields);
-}
 
 test('a guest returns, claims its account, looks after it and deletes it', async (t) => {
   const page = await openPage(t, PAGE, small);
@@ -90,14 +82,14 @@ test('a guest outlasts the eviction of all that scripts have stored, and a claim
 
 test('a logout everywhere leaves a tab that was replaced nothing to get in with', async (t) => {
   const [first, second] = [await openPage(t, PAGE, small), await openPage(t, PAGE, small)];
-  for (const page of [first, second]) {
-    await submit(page, { Name: 'Sam', Password: 'correct horse' });
-    await online(page);
-  }
+  await signUp(first, 'Sam', 'correct horse');
+  await online(first);
+  await submit(second, { Name: 'Sam', Password: 'correct horse' });
+  await online(second);
   await change(second, 'Log out everywhere', { 'Your password': 'correct horse' });
   await shows(second, '.tickworld-login', 'logged out everywhere');
   await press(first, 'Play here');
-  await shows(first, '.tickworld-ending', /This session is over.*Log in again/);
+  await shows(first, '.tickworld-ending', /logged out everywhere.*Log in again/);
 });
 
 test('what is said of a change that found no link is still true when the link is back', async (t) => {
@@ -122,7 +114,7 @@ test('what is said of a change that found no link is still true when the link is
 
 test('one click takes back a player whom an operator has renamed', async (t) => {
   const [first, second] = [await openPage(t, PAGE, small), await openPage(t, PAGE, small)];
-  await submit(first, { Name: 'Rude', Password: 'correct horse' });
+  await signUp(first, 'Rude', 'correct horse');
   await online(first);
   await fetch(`${ADMIN}/players/Rude/rename`, { method: 'POST', body: '{"name":"Polite"}' });
   await eventually('the page to have the new name', async () => (await nameOf(first)) === 'Polite');

@@ -145,11 +145,11 @@ test('roles and the end of a ban reach the client', async (t) => {
   await assert.rejects(client.guest(), { code: 'banned', until });
 });
 
-test('a change whose answer is lost says so', async (t) => {
+test('a change whose request is lost says so', async (t) => {
   const client = newClient(t, memoryStorage(), PROXY);
   await client.guest();
   await ask('black-hole');
-  const lost = assert.rejects(client.claim({ name: 'Carol', password }), { code: 'reply_lost' });
+  const lost = assert.rejects(client.claim({ name: 'Carol', password }), { code: 'reply_lost', outcome: 'not_handled' });
   await ask('cut');
   await lost;
   assert.ok(client.guestSecret);

@@ -1,7 +1,7 @@
 // Measures how the stock page answers keys, with prediction and without.
 import test from 'node:test';
 import { setTimeout } from 'node:timers/promises';
-import { openPage } from '../../internal/test/testkit/browser.js';
+import { openPage, signUp } from '../../internal/test/testkit/browser.js';
 import { online } from './page-kit.js';
 
 // Runs in the page, and notes each key, and where each frame puts the player.
@@ -32,8 +32,7 @@ for (const predict of [true, false]) {
       await route.fulfill({ response, body: (await response.text()).replace('predict: true', `predict: ${predict}`) });
     });
     await page.reload();
-    await page.getByLabel('Name').fill(`Walker ${predict}`);
-    await page.getByRole('button', { name: 'Play', exact: true }).click();
+    await signUp(page, `Walker ${predict}`);
     await online(page);
     await page.evaluate(watch);
     await setTimeout(1000);

@@ -9,3 +9,12 @@ export async function submit(page, fields) {
   for (const [label, text] of Object.entries(fields)) await page.getByLabel(label, { exact: true }).fill(text);
   await page.keyboard.press('Enter');
 }
+
+export const nameOf = async (page) => (await page.title()).split(' · ')[0];
+
+/** Asks for a change in the Account dialog. */
+export async function change(page, title, fields) {
+  await press(page, 'Account');
+  await press(page, title);
+  await submit(page, fields);
+}

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import test from 'node:test';
-import { ask, eventually, faultsOf, openPage, shows } from '../../internal/test/testkit/browser.js';
+import { ask, eventually, faultsOf, openPage, shoot, shows, signUp } from '../../internal/test/testkit/browser.js';
 import { online, press } from './page-kit.js';
 
 const { PAGE, ADMIN, OPEN_PAGE, PROXY_PAGE } = process.env;
@@ -18,7 +18,7 @@ async function logIn(page, name, typed = password) {
 
 async function join(t, name, options) {
   const page = await openPage(t, PAGE, options);
-  await logIn(page, name);
+  await signUp(page, name, password);
   await online(page);
   return page;
 }
@@ -156,10 +156,20 @@ test('a gift that was announced outlasts a crash, and the page says that the res
   await page.getByRole('button', { name: 'Iris' }).click();
   await page.keyboard.press('Enter');
   await shows(page, '#chat-log', 'You gave 5 coins');
-  await say(page, 'after the save');
+  await page.keyboard.down('d');
+  await shows(page, '#nearby li', /Iris[1-9]/);
+  await page.keyboard.up('d');
   await ask('crash');
-  await shows(page, '.tickworld-notices', 'the world went back');
+  await shows(page, '.tickworld-notices', /the world went back.*All your actions had been saved/);
   await shows(page, '#coins', /^95$/);
+  for (const text of ['after the save', 'and again']) {
+    await say(page, text);
+    await Promise.all([ask('crash'), shows(page, '.tickworld-status', 'Reconnecting')]);
+    await online(page);
+    await shows(page, '.tickworld-notices', 'Your last actions may be undone');
+  }
+  assert.equal(await page.locator('.tickworld-notices .pinned').count(), 1);
+  await shoot(page, 'went-back');
 });
 
 test('with storage blocked the page plays, and a key whose release it cannot see stops walking', async (t) => {
@@ -169,7 +179,7 @@ test('with storage blocked the page plays, and a key whose release it cannot see
     Object.defineProperties(globalThis, { sessionStorage: { get }, localStorage: { get } });
   });
   await page.goto(PAGE);
-  await logIn(page, 'Jack');
+  await signUp(page, 'Jack', password);
   await online(page);
   const distractions = {
     menu: () => page.mouse.click(300, 200, { button: 'right' }),
@@ -188,7 +198,7 @@ test('with storage blocked the page plays, and a key whose release it cannot see
 
 test('a silent link is shown, and the walk goes on when it recovers', async (t) => {
   const page = await openPage(t, PROXY_PAGE, { viewport: { width: 360, height: 640 } });
-  await logIn(page, 'Kim');
+  await signUp(page, 'Kim', password);
   await online(page);
   const [x] = await placeOf('Kim');
   await page.keyboard.down('d');
@@ -233,7 +243,7 @@ test('on a phone, a drag walks and a tap gives', async (t) => {
 
 test('the form offers the other worlds, and asks for what each one needs', async (t) => {
   const page = await openPage(t, PAGE);
-  await shows(page, '.tickworld-login .hint', 'first login');
+  await shows(page, '.tickworld-login .hint', 'New here?');
   assert.equal(await page.locator('.tickworld-login nav').isVisible(), false);
   const worlds = [
     { name: 'east', address: PAGE, players: 3, current: true },
@@ -248,8 +258,8 @@ test('the form offers the other worlds, and asks for what each one needs', async
   assert.deepEqual(await page.getByRole('link').allTextContents(), ['<b>west</b>1 player']);
 
   await page.getByRole('link').click();
-  await page.getByLabel('Name').fill('Frank');
+  await page.getByLabel('Name').waitFor();
   assert.deepEqual([page.url(), await page.locator('.tickworld-login label:visible').allInnerTexts()], [`${OPEN_PAGE}/`, ['Name']]);
-  await page.keyboard.press('Enter');
+  await signUp(page, 'Frank');
   await online(page);
 });

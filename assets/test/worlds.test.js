@@ -1,19 +1,14 @@
 import assert from 'node:assert/strict';
 import test from 'node:test';
-import { eventually, openPage, shows } from '../../internal/test/testkit/browser.js';
-import { online, submit } from './page-kit.js';
+import { eventually, openPage, shows, signUp } from '../../internal/test/testkit/browser.js';
+import { submit } from './page-kit.js';
 
 const { EAST, WEST } = process.env;
 
-async function logIn(page, name) {
-  await submit(page, { Name: name });
-  await online(page);
-}
-
 test('a player follows the link to another world, and brings her coins', async (t) => {
   const [alice, bob] = [await openPage(t, EAST), await openPage(t, EAST)];
-  await logIn(alice, 'Alice');
-  await logIn(bob, 'Bob');
+  await signUp(alice, 'Alice');
+  await signUp(bob, 'Bob');
   await alice.getByRole('button', { name: 'Bob' }).click();
   await alice.getByRole('button', { name: 'Give', exact: true }).click();
   await shows(alice, '#coins', /^95$/);
@@ -26,7 +21,7 @@ test('a player follows the link to another world, and brings her coins', async (
   await shows(moved, '.tickworld-login nav [aria-current]', 'west0 players');
   assert.equal(moved.url(), `${WEST}/`);
 
-  await logIn(moved, 'Alice');
+  await submit(moved, { Name: 'Alice' });
   await shows(moved, '#coins', /^95$/);
   await shows(alice, '.tickworld-ending', 'playing somewhere else');
   await shows(bob, '#nearby', 'Nobody else');

@@ -1,12 +1,10 @@
 import assert from 'node:assert/strict';
 import test from 'node:test';
-import { faultsOf, openPage, shows } from '../../internal/test/testkit/browser.js';
+import { faultsOf, openPage, shows, signUp } from '../../internal/test/testkit/browser.js';
 
 async function join(t, name, options) {
   const page = await openPage(t, process.env.ARENA, { viewport: { width: 360, height: 640 }, ...options });
-  await page.getByLabel('Name', { exact: true }).fill(name);
-  await page.getByLabel('Password', { exact: true }).fill('correct horse');
-  await page.keyboard.press('Enter');
+  await signUp(page, name, 'correct horse');
   await shows(page, '#bag', '2 potions');
   return page;
 }

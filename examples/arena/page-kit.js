@@ -1,11 +1,10 @@
 // What the arena's browser tests share.
-import { submit } from '../../assets/test/page-kit.js';
-import { openPage, shows } from '../../internal/test/testkit/browser.js';
+import { openPage, shows, signUp } from '../../internal/test/testkit/browser.js';
 
 /** Opens the page of a server that asks for no password, and logs in. */
 export async function join(t, url, name, options) {
   const page = await openPage(t, url, { viewport: { width: 360, height: 640 }, ...options });
-  await submit(page, { Name: name });
+  await signUp(page, name);
   await shows(page, '#bag', 'potion');
   return page;
 }

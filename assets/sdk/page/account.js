@@ -44,16 +44,16 @@ export class AccountDialog {
     const { getJWT } = this.#entry;
     const ownName = this.#client.session?.name ?? '';
     const fields = {
-      name: field('New name', { autocomplete: 'username', spellcheck: false }),
+      name: field('New name', { autocomplete: 'username' }),
       newPassword: field('New password', { type: 'password', autocomplete: 'new-password' }),
       proof: auth === 'jwt' ? field('Sign-in token', { type: 'password', autocomplete: 'off' }) : field('Your password', { type: 'password', autocomplete: 'current-password' }),
       ownName: field('Type your name to confirm', { autocomplete: 'off', placeholder: ownName }),
     };
-    const labels = change.asks.filter((asked) => asked !== 'proof' || !getJWT).map((asked) => fields[asked].label);
+    const rows = change.asks.filter((asked) => asked !== 'proof' || !getJWT).map((asked) => fields[asked].row);
     const problem = element('p', { className: 'problem', role: 'alert' });
     const send = element('button', { className: change.leaves ? 'danger' : '' }, change.title);
     const form = element('form', { onclick: ({ detail }) => detail < 2 }); // the second half of a double click was meant for the list
-    form.append(element('h2', {}, change.title), element('p', {}, change.text), ...labels, problem, send);
+    form.append(element('h2', {}, change.title), element('p', {}, change.text), ...rows, problem, send);
 
     const make = async () => {
       const [name, newPassword, typed, confirmation] = Object.values(fields).map(({ input }) => input.value);
@@ -64,17 +64,23 @@ export class AccountDialog {
     };
     onSubmit(form, async () => {
       problem.textContent = '';
+      const stopListening = this.#client.on('state', ({ state }) => {
+        if (state === 'reconnecting') problem.textContent = 'The connection dropped. You will hear whether that was done as soon as it is back.';
+      });
       try {
         if (change.leaves) return await this.#entry.leave(make);
         this.#say(await make());
         if (form.isConnected) this.element.close();
       } catch (error) {
         const refusal = /** @type {WorldError} */ (error);
+        if (!this.#entry.playing) return this.#entry.remark(`${change.title}: ${explain(refusal)}`);
         if (!form.isConnected) return this.#say(`${change.title}: ${explain(refusal)}`);
         problem.textContent = explain(refusal);
         if (!refusal.needsName) return;
-        if (!fields.name.label.isConnected) problem.before(fields.name.label); // a token's own name will not do
+        if (!fields.name.row.isConnected) problem.before(fields.name.row); // a token's own name will not do
         fields.name.input.focus();
+      } finally {
+        stopListening();
       }
     });
     this.#show(form, 'Cancel');

@@ -40,13 +40,24 @@ export function onSubmit(form, handle) {
 }
 
 /**
- * Makes an input inside its label.
+ * Makes an input inside its label. That of a password has a button that shows what was typed.
  * @param {string} text
  * @param {Partial<HTMLInputElement>} properties
  */
 export function field(text, properties) {
-  const input = element('input', properties);
-  return { input, label: element('label', {}, text, input) };
+  const input = element('input', { ...properties, spellcheck: false });
+  const row = element('div', { className: 'field' }, element('label', {}, text, input));
+  const toggle = element('button', { type: 'button', className: 'quiet', onclick: () => reveal(input.type === 'password') }, 'Show');
+  const reveal = (/** @type {boolean} */ shown) => ([input.type, toggle.textContent] = shown ? ['text', 'Hide'] : ['password', 'Show']);
+  if (input.type === 'password') {
+    input.setAttribute('autocapitalize', 'none');
+    row.append(toggle);
+  }
+  const clear = () => {
+    input.value = '';
+    if (toggle.parentNode) reveal(false);
+  };
+  return { input, row, clear };
 }
 
 /**

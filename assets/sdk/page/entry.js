@@ -1,31 +1,30 @@
-import { Ending } from './ending.js';
+import { Ending, endingOf, waitOf } from './ending.js';
 import { explain } from './explain.js';
 import { Login } from './login.js';
 import { infoOf } from './server.js';
 
 /** @import { Client } from '../client.js' */
 /** @import { WorldError } from '../error.js' */
+/** @import { StateChange } from '../types.js' */
 /** @import { Note, Options } from './login.js' */
 
-/** @type {Record<string, string>} After each of these the resume token is, or may be, void. */
-const titles = {
-  replaced: 'You are playing somewhere else',
-  invalid_token: 'This session is over',
-  kicked: 'You were removed from the world',
-  save_and_disconnect: 'You were disconnected',
-};
+/** @typedef {'login' | 'world' | 'waiting' | 'ending' | 'nothing'} Screen Nothing is a cover over the world. */
+
+const saved = 'You are logged out. Your player is saved.';
+const unconfirmed = 'You are logged out. The server did not confirm a save, so your last moments may be lost.';
+const slowAnswer = 1500; // milliseconds after which a wait is explained
 
 /**
- * Decides what is in front: the login form, the world, or the notice that play has ended.
+ * Decides what is in front: the login form, the world, or the notice that play has ended or has to wait.
  * A page serves one player. The way back to the form is a reload, so that no game leaves anything for the next user.
  */
 export class Entry {
-  playing = false;
   getJWT;
 
   #client;
   #title;
   #hud;
+  #say;
   #login;
   #ending = new Ending();
   /** @type {string | undefined} The player's, once this page has had one. */
@@ -34,37 +33,59 @@ export class Entry {
   #attempts = 0;
   /** The player has asked to leave, and will be told how that went. */
   #leaving = false;
+  /** @type {Screen} */
+  #screen = 'nothing';
 
   /**
    * @param {Client} client
    * @param {Options} options
    * @param {HTMLElement[]} hud What shows only during play.
-   * @param {(text: string) => void} pin Shows a notice.
+   * @param {(text: string) => void} say Shows a notice.
    * @param {string} [token] To resume with, if the client has kept none.
    */
-  constructor(client, options, hud, pin, token) {
+  constructor(client, options, hud, say, token) {
     this.#client = client;
     this.#title = options.title;
     this.getJWT = options.getJWT;
     this.#hud = hud;
-    this.#login = new Login(client, options, async (typed) => {
-      const hadGuest = !typed && client.guestSecret;
-      await this.#enter(typed ? client.login(typed) : client.guest());
-      if (hadGuest && client.session?.created) pin('This server does not know your earlier guest, so here is a new one. If that was the server’s mistake, the earlier one will come back.');
-    });
+    this.#say = say;
+    this.#login = new Login(client, options, (attempt) => this.#enter(attempt));
     document.body.append(this.#login.element, this.#ending.element);
 
-    client.on('state', ({ state, cause, retryIn }) => {
-      if (state === 'online') this.#play();
-      else if (state === 'connecting' && cause && retryIn) this.#login.wait(cause, retryIn);
-      else if (state === 'closed' && cause && this.#attempts === 0) this.#fail(cause);
+    client.on('state', (change) => {
+      if (change.state === 'online') this.#play();
+      else if (change.state !== 'closed') this.#wait(change);
+      else if (change.cause && this.#attempts === 0) this.#fail(change.cause);
     });
     client.on('account', () => this.#takeName());
     this.#start(client.token ?? token);
   }
 
+  get playing() {
+    return this.#screen === 'world';
+  }
+
   get info() {
     return this.#login.info;
+  }
+
+  /** Logs out. It rejects, and play goes on, if that is refused. */
+  async logOut() {
+    const timer = setTimeout(() => {
+      this.#show('waiting');
+      this.#ending.open('Logging out', 'Waiting for the server to confirm that your player is saved.', { 'Leave without waiting': () => this.#client.close() }, false);
+    }, slowAnswer);
+    try {
+      await this.leave(async () => ((await this.#client.logout().finally(() => clearTimeout(timer))) ? saved : unconfirmed));
+    } catch (refusal) {
+      this.#show('world');
+      throw refusal;
+    }
+  }
+
+  /** @param {string} text It is added to the notice that play has ended. */
+  remark(text) {
+    this.#ending.remark(text);
   }
 
   /**
@@ -102,8 +123,9 @@ export class Entry {
 
   /** @param {WorldError} cause */
   #fail(cause) {
-    if (cause.code === 'logout') return this.#leaving ? this.#show('nothing') : this.#startAfresh({ news: 'You are logged out.' });
-    return this.#name || this.#client.canRejoin ? this.#end(cause) : this.#ask({ refusal: cause });
+    if (this.#leaving && ['logout', 'closed'].includes(cause.code)) return this.#show('nothing');
+    if (cause.code === 'logout') return this.#startAfresh({ news: 'You are logged out.' });
+    return this.#name || this.#client.canRejoin || cause.voidedBy ? this.#end(cause) : this.#ask({ refusal: cause });
   }
 
   /** @param {Note} note */
@@ -112,6 +134,22 @@ export class Entry {
     if (this.#client.state !== 'closed') return; // the game has logged in by a way of its own
     this.#show('login');
     this.#login.open(note);
+  }
+
+  /** @param {StateChange} change */
+  #wait(change) {
+    const { state, cause, retryIn } = change;
+    const wait = waitOf(change);
+    if (wait) {
+      const [title, text, leave] = wait;
+      this.#show('waiting');
+      this.#ending.open(title, text, { [leave]: () => this.#startAfresh({}) }, false);
+    } else if (cause && retryIn) {
+      const text = `${explain(cause)} Trying again in ${Math.ceil(retryIn / 1000)} s.`;
+      if (this.#screen === 'login') this.#login.wait(text);
+      else if (this.#screen === 'waiting') this.#ending.remark(text);
+      else if (state === 'connecting' && cause.retryAfter) this.#say(text); // there is no world yet to look at
+    }
   }
 
   #play() {
@@ -126,21 +164,21 @@ export class Entry {
     document.title = `${this.#name} · ${this.#title}`;
   }
 
-  /** @param {{code: string, banned?: boolean}} cause */
+  /** @param {Partial<WorldError>} cause */
   #end(cause) {
     const { session, token, canRejoin } = this.#client;
-    const title = cause.banned ? 'You are banned' : titles[cause.code];
+    const { title, resumable } = endingOf(cause);
     /** @type {Record<string, () => void>} */
-    const first = canRejoin || (token && !title)
-      ? { [title ? 'Play here' : 'Try again']: () => this.#rejoin() }
-      : { 'Log in again': () => this.#startAfresh({ name: session?.guest ? undefined : this.#name }) };
+    const choices = {};
+    if (canRejoin || (token && resumable)) choices[resumable ? 'Try again' : 'Play here'] = () => this.#rejoin();
+    else if (cause.voidedBy !== 'deletion') choices['Log in again'] = () => this.#startAfresh({ name: session?.guest ? undefined : this.#name });
     this.#show('ending');
-    this.#ending.open(title ?? 'The connection is lost', explain(cause), { ...first, 'Log in as someone else': () => this.#startAfresh({}) });
+    this.#ending.open(title, explain(cause), { ...choices, 'Log in as someone else': () => this.#startAfresh({}) });
   }
 
   #rejoin() {
     this.#show('world');
-    this.#enter(this.#client.resume().catch((refusal) => (refusal.code === 'invalid_token' ? this.#client.rejoin() : Promise.reject(refusal))));
+    this.#enter(this.#client.resume().catch((refusal) => (refusal.code === 'invalid_token' && !refusal.voidedBy ? this.#client.rejoin() : Promise.reject(refusal))));
   }
 
   /** @param {Note} note */
@@ -150,7 +188,8 @@ export class Entry {
     this.#client.logout(); // which now only drops the tokens
     this.#show('nothing');
     document.title = this.#title;
-    if (await infoOf(this.#client)) {
+    const slow = setTimeout(() => this.#ending.open('Waiting for the server', note.news ?? '', {}), slowAnswer);
+    if (await infoOf(this.#client).finally(() => clearTimeout(slow))) {
       history.replaceState({ ...history.state, tickworld: note }, '');
       return location.reload();
     }
@@ -158,12 +197,13 @@ export class Entry {
     this.#ending.open('The server cannot be reached', note.news ?? '', { 'Try again': () => this.#startAfresh(note) });
   }
 
-  /** @param {'login' | 'world' | 'ending' | 'nothing'} screen Nothing is an empty cover over the world. */
+  /** @param {Screen} screen */
   #show(screen) {
-    this.playing = screen === 'world';
+    if (screen === 'waiting' && this.#screen === screen) return;
+    this.#screen = screen;
     for (const part of this.#hud) part.hidden = !this.playing;
     this.#login.element.hidden = screen !== 'login';
-    this.#ending.element.hidden = screen !== 'ending' && screen !== 'nothing';
+    this.#ending.element.hidden = screen === 'login' || screen === 'world';
     this.#ending.element.classList.toggle('opaque', screen === 'nothing');
     this.#ending.element.replaceChildren();
     if (!this.playing) for (const dialog of document.querySelectorAll('dialog')) dialog.close();

@@ -3,7 +3,6 @@ import { explain } from './explain.js';
 import { infoOf, worldsOf } from './server.js';
 
 /** @import { Client } from '../client.js' */
-/** @import { Credentials } from '../types.js' */
 /** @import { Info } from './server.js' */
 
 /** @typedef {Pick<import('../page.js').PageOptions, 'intro' | 'icon' | 'getJWT'> & {title: string}} Options */
@@ -33,33 +32,39 @@ export class Login {
   #guest = element('button', { type: 'button' });
   #or = element('p', { className: 'hint' }, 'or log in');
   #play = element('button', {}, 'Play');
-  #name = field('Name', { autocomplete: 'username', autocapitalize: 'words', spellcheck: false });
+  #name = field('Name', { autocomplete: 'username', autocapitalize: 'words' });
   #password = field('Password', { type: 'password', autocomplete: 'current-password' });
   #jwt = field('Sign-in token', { type: 'password', autocomplete: 'off' });
   #worlds = element('nav', { ariaLabel: 'Worlds', hidden: true });
   #news = element('p', { className: 'news', role: 'status' });
   #refusal = element('p', { className: 'problem', role: 'alert' });
+  #question = element('p', { className: 'news', role: 'alert' });
   #hint = element('p', { className: 'hint' });
+  /** @type {string | undefined} A name that the player has been told is nobody's. Nothing new is made without such a word, since it looks like lost progress. */
+  #unknownName;
+  /** The same, of this browser's guest. */
+  #guestIsUnknown = false;
 
   /**
    * @param {Client} client
    * @param {Options} options
-   * @param {(credentials?: Credentials) => Promise<unknown>} logIn A guest has none.
+   * @param {(attempt: Promise<unknown>) => Promise<unknown>} follow Sees an attempt to enter through, and opens the form again if it is refused.
    */
-  constructor(client, { title, intro = '', icon, getJWT }, logIn) {
+  constructor(client, { title, intro = '', icon, getJWT }, follow) {
     this.#client = client;
     this.#getJWT = getJWT;
     const form = element('form', { className: 'tickworld-card' }, element('h1', {}, title), element('p', {}, intro), this.#news, this.#worlds);
     if (icon) form.prepend(element('img', { src: icon, alt: '', width: 64, height: 64 }));
-    form.append(this.#guest, this.#or, this.#name.label, this.#password.label, this.#jwt.label, this.#refusal, this.#play, this.#hint);
+    form.append(this.#guest, this.#or, this.#name.row, this.#password.row, this.#jwt.row, this.#refusal, this.#question, this.#play, this.#hint);
     this.element.append(form);
     onSubmit(form, async () => {
       this.#news.textContent = this.#refusal.textContent = '';
-      await this.#credentials().then(logIn, (refusal) => this.open({ refusal }));
+      await this.#credentials().then((typed) => follow(client.login(typed)), (refusal) => this.open({ refusal }));
     });
+    this.#name.input.oninput = () => this.#unknownName === undefined || this.#offerAccount(undefined);
     this.#guest.onclick = async () => {
       this.#guest.disabled = true; // a second click would make a second guest
-      await logIn();
+      await follow(client.guest({ create: this.#guestIsUnknown || !(await client.hasGuest()) }));
       this.#guest.disabled = false;
     };
   }
@@ -69,13 +74,13 @@ export class Login {
     this.info = (await infoOf(this.#client)) ?? this.info;
     const { auth, signup, guests } = this.info;
     this.#guest.hidden = this.#or.hidden = !guests;
-    this.#guest.textContent = guests && (await this.#client.hasGuest()) ? 'Continue as a guest' : 'Start as a guest';
-    this.#play.className = guests ? 'plain' : '';
-    this.#name.label.hidden = auth === 'jwt' && !this.#name.input.value;
-    this.#password.label.hidden = auth !== 'password';
-    this.#jwt.label.hidden = auth !== 'jwt' || Boolean(this.#getJWT);
+    this.#guest.textContent = this.#guestIsUnknown ? 'Start as a new guest' : guests && (await this.#client.hasGuest()) ? 'Continue as a guest' : 'Start as a guest';
+    this.#stress();
+    this.#name.row.hidden = auth === 'jwt' && !this.#name.input.value;
+    this.#password.row.hidden = auth !== 'password';
+    this.#jwt.row.hidden = auth !== 'jwt' || Boolean(this.#getJWT);
     if (!signup) this.#hint.textContent = 'This world admits existing accounts only.';
-    else if (auth === 'password') this.#hint.textContent = 'New here? Your first login makes your account.';
+    else if (auth === 'password') this.#hint.textContent = 'New here? Choose a name and a password.';
   }
 
   /** @param {Note} note */
@@ -83,33 +88,57 @@ export class Login {
     const { auth } = this.info;
     if (name && auth !== 'jwt') this.#name.input.value = name;
     this.#news.textContent = news;
-    this.#refusal.textContent = !refusal ? '' : refusal.code === 'bad_credentials' ? wrongCredentials[auth] : explain(refusal);
-    if (refusal?.needsName) this.#name.label.hidden = false; // a token's own name will not do
+    this.#refusal.textContent = '';
+    if (refusal?.code === 'unknown_name') this.#offerAccount(this.#name.input.value);
+    else if (refusal?.code === 'unknown_guest') this.#offerGuest();
+    else if (refusal) this.#refusal.textContent = refusal.code === 'bad_credentials' ? wrongCredentials[auth] : explain(refusal);
+    if (refusal?.needsName) this.#name.row.hidden = false; // a token's own name will not do
     const needsName = auth === 'open' || refusal?.needsName || (auth === 'password' && !this.#name.input.value);
     const next = needsName ? this.#name : auth === 'jwt' ? this.#jwt : this.#password;
     // A field in focus would bring up a phone's keyboard, over the one button that most newcomers need.
     if (this.info.guests && !name && !refusal) this.#guest.focus();
-    else (next.label.hidden ? this.#play : next.input).focus();
+    else (next.row.hidden || refusal?.code === 'unknown_name' ? this.#play : next.input).focus();
     this.#listWorlds();
   }
 
-  /**
-   * @param {{code?: string, message?: string}} cause
-   * @param {number} retryIn Milliseconds until the client tries again by itself.
-   */
-  wait(cause, retryIn) {
-    this.#refusal.textContent = `${explain(cause)} Trying again in ${Math.ceil(retryIn / 1000)} s.`;
+  /** @param {string} text Why the client has to try again, which it does by itself. */
+  wait(text) {
+    this.#refusal.textContent = text;
   }
 
   clear() {
-    for (const { input } of [this.#name, this.#password, this.#jwt]) input.value = '';
+    for (const { clear } of [this.#name, this.#password, this.#jwt]) clear();
+    this.#offerAccount(undefined);
   }
 
-  /** @returns {Promise<Credentials>} */
+  /** @param {string | undefined} name Undefined takes the offer back. */
+  #offerAccount(name) {
+    this.#unknownName = name;
+    this.#play.textContent = name === undefined ? 'Play' : 'Create account';
+    this.#password.input.autocomplete = name === undefined ? 'current-password' : 'new-password';
+    this.#question.replaceChildren(...(name === undefined ? [] : ['Nobody is named ', element('bdi', {}, `“${name.trim()}”`), ' yet. Create a new account, or correct the name.']));
+    this.#hint.hidden = name !== undefined;
+    this.#stress();
+  }
+
+  #offerGuest() {
+    this.#guestIsUnknown = true;
+    this.#guest.textContent = 'Start as a new guest';
+    this.#news.textContent = 'This server does not know your guest. If you have claimed it, log in below. If not, it was deleted or has expired.';
+    this.#stress();
+  }
+
+  /** Makes the likelier of the two ways in stand out. */
+  #stress() {
+    const asGuest = this.info.guests && !this.#guestIsUnknown && this.#unknownName === undefined;
+    [this.#guest.className, this.#play.className] = asGuest ? ['', 'plain'] : ['plain', ''];
+  }
+
+  /** @returns {Promise<Parameters<Client['login']>[0]>} */
   async #credentials() {
     const [name, password, typed] = [this.#name, this.#password, this.#jwt].map(({ input }) => input.value);
-    if (this.info.auth !== 'jwt') return this.info.auth === 'open' ? { name } : { name, password };
-    return { jwt: (await this.#getJWT?.()) ?? typed.trim(), name };
+    if (this.info.auth === 'jwt') return { jwt: (await this.#getJWT?.()) ?? typed.trim(), name };
+    return { name, password: this.info.auth === 'open' ? undefined : password, askFirst: name !== this.#unknownName };
   }
 
   async #listWorlds() {

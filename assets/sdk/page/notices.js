@@ -27,8 +27,10 @@ export class Notices {
     return [...this.element.querySelectorAll('.pinned')].map((notice) => notice.firstChild?.textContent ?? '').reverse();
   }
 
-  /** @param {string} text It stays until the player has seen it. */
+  /** @param {string} text It stays until the player has seen it, or the same news comes with other figures. */
   pin(text) {
+    const gist = (/** @type {string} */ news) => news.replace(/\d+/g, '');
+    for (const older of this.element.querySelectorAll('.pinned')) if (gist(older.firstChild?.textContent ?? '') === gist(text)) older.remove();
     const notice = element('p', { className: 'pinned' }, text, element('button', { onclick: () => notice.remove() }, 'OK'));
     this.element.prepend(notice);
   }

@@ -2,7 +2,7 @@ import { element } from './dom.js';
 
 /** @import { Client } from '../client.js' */
 
-const labels = { online: 'Online', doubtful: 'No signal', connecting: 'Connecting', reconnecting: 'Reconnecting', closed: 'Offline' };
+const labels = { online: 'Online', doubtful: 'No signal', connecting: 'Connecting', reconnecting: 'Reconnecting', moving: 'Changing worlds', closed: 'Offline' };
 
 /**
  * Makes an element that shows the state of the connection, in words and in data-state.
@@ -30,7 +30,7 @@ export function statusOf(client) {
     clearInterval(timer);
     if (retryIn) timer = window.setInterval(count, 1000);
   }
-  client.on('state', ({ state, retryIn }) => show(state, retryIn));
+  client.on('state', ({ state, cause, retryIn }) => show(state === 'reconnecting' && cause?.code === 'moved' && !retryIn ? 'moving' : state, retryIn));
   client.on('doubtful', (doubtful) => show(doubtful ? 'doubtful' : client.state));
   return status;
 }

@@ -16,15 +16,15 @@ after(() => browser.close());
  * It gets five frames a second unless it asks for all: drawing them in software would leave the server no processor.
  * @param {import('node:test').TestContext} t
  * @param {string} url
- * @param {import('playwright-core').BrowserContextOptions & {everyFrame?: boolean}} [options]
+ * @param {import('playwright-core').BrowserContextOptions & {everyFrame?: boolean, mayThrow?: RegExp}} [options]
  */
-export async function openPage(t, url, { everyFrame, ...options } = {}) {
+export async function openPage(t, url, { everyFrame, mayThrow, ...options } = {}) {
   const context = await browser.newContext({ viewport: { width: 900, height: 600 }, ...options });
   context.setDefaultTimeout(patience);
   if (!everyFrame) await context.addInitScript('requestAnimationFrame = (draw) => setTimeout(() => draw(performance.now()), 200)');
   /** @type {string[]} */
   const faults = [];
-  context.on('weberror', (fault) => faults.push(String(fault.error().stack)));
+  context.on('weberror', (fault) => mayThrow?.test(String(fault.error())) || faults.push(String(fault.error().stack)));
   context.on('console', (line) => line.text().includes('Content Security Policy') && faults.push(line.text()));
   t.after(async () => {
     await context.close();
@@ -42,6 +42,34 @@ export async function openPage(t, url, { everyFrame, ...options } = {}) {
  * @param {string | RegExp} text
  */
 export const shows = (page, selector, text) => page.locator(selector).filter({ hasText: text, visible: true }).first().waitFor();
+
+/**
+ * Makes an account on the SDK's login form.
+ * @param {import('playwright-core').Page} page
+ * @param {string} name
+ * @param {string} [password]
+ */
+export async function signUp(page, name, password) {
+  await page.getByLabel('Name', { exact: true }).fill(name);
+  if (password) await page.getByLabel('Password', { exact: true }).fill(password);
+  await page.keyboard.press('Enter');
+  await page.getByRole('button', { name: 'Create account' }).click();
+}
+
+/**
+ * If the variable SCREENSHOTS names a folder, saves the page there, at the size of a desktop and of a phone both ways up.
+ * @param {import('playwright-core').Page} page
+ * @param {string} name
+ */
+export async function shoot(page, name) {
+  const [folder, size] = [process.env.SCREENSHOTS, page.viewportSize()];
+  if (!folder || !size) return;
+  for (const [width, height] of [[1100, 700], [360, 640], [640, 360]]) {
+    await page.setViewportSize({ width, height });
+    await page.screenshot({ path: `${folder}/${name}-${width}.png` });
+  }
+  await page.setViewportSize(size);
+}
 
 /**
  * Lists what is wrong with the visible page: too wide, a control with no name or off the screen, or text of less than 4.5:1.

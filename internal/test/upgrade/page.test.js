@@ -2,19 +2,17 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import test from 'node:test';
-import { ask, eventually, faultsOf, openPage, shows } from '../testkit/browser.js';
+import { ask, eventually, faultsOf, openPage, shoot, shows, signUp } from '../testkit/browser.js';
 
-const { PAGE, OTHER_PAGE, URL: WORLD, ADMIN, SCREENSHOTS } = process.env;
+const { PAGE, OTHER_PAGE, URL: WORLD, ADMIN } = process.env;
 const online = (page) => shows(page, '.tickworld-status', 'Online');
 const loads = (page) => page.evaluate('Number(sessionStorage.loads)');
 const sell = (page) => page.evaluate("client.command('sell').then((reply) => reply.code ?? 'ok')");
 const hasLoaded = (page, times) => page.waitForFunction(`sessionStorage.loads === '${times}' && window.client?.state === 'online'`, null, { polling: 20 });
-const shoot = (page, name) => SCREENSHOTS && page.screenshot({ path: `${SCREENSHOTS}/${name}.png` });
 
 async function play(t, url, name) {
   const page = await openPage(t, url);
-  await page.getByLabel('Name', { exact: true }).fill(name);
-  await page.keyboard.press('Enter');
+  await signUp(page, name);
   await online(page);
   return page;
 }

@@ -29,6 +29,9 @@ func TestAnOpenPageFollowsTheSource(t *testing.T) {
 				t.Errorf("there were %d builds", builds)
 			}
 		},
+		"breakThePage":  func() { s.edit("web/page.js", "reloaded the page", "const how =", "const how = =") },
+		"loseAnImport":  func() { s.edit("web/page.js", "reloaded the page", "= =", "=", "/sdk/tickworld.js", "./lost.js") },
+		"fixThePage":    func() { s.edit("web/page.js", "reloaded the page", "./lost.js", "/sdk/tickworld.js") },
 		"breakTheRule":  func() { s.edit("main.go", `"<b>hi</b> "`, `"hello "`, `"<b>hi</b> " + 1`) },
 		"fixTheRule":    func() { s.edit("main.go", running, `"<b>hi</b> " + 1`, `"hi "`) },
 		"spoilTheSaves": func() { s.edit("main.go", "could not load this world", "Coins int", "Coins string", `"hi "`, `"bye "`) },

@@ -1,10 +1,9 @@
 import test from 'node:test';
-import { ask, openPage } from '../../test/testkit/browser.js';
+import { ask, openPage, signUp } from '../../test/testkit/browser.js';
 
 test('the feature from the tutorial appears in a page that is open', async (t) => {
   const page = await openPage(t, process.env.PAGE);
-  await page.getByLabel('Name').fill('Alice');
-  await page.getByRole('button', { name: 'Play' }).click();
+  await signUp(page, 'Alice');
   await page.getByText('Walk with the arrow keys').waitFor();
 
   const reloadsAfter = async (action) => {

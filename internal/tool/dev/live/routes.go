@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"regexp"
 	"strings"
 
 	"github.com/gorilla/websocket"
@@ -70,22 +71,21 @@ func (l *Link) addScript(w http.ResponseWriter, r *http.Request, game http.Handl
 	for _, name := range []string{"If-None-Match", "Range", "Accept-Encoding"} {
 		r.Header.Del(name) // the page must come whole and plain
 	}
-	page := &pageWriter{ResponseWriter: w}
-	game.ServeHTTP(page, r)
-	if page.isHTML {
-		io.WriteString(w, `<script type="module" src="/.dev/reload.js"></script>`)
-	}
+	game.ServeHTTP(&pageWriter{ResponseWriter: w}, r)
 }
 
-// pageWriter leaves room at the end of HTML. A browser puts what follows </html> in the body.
+// prologue is what must stay first in a page, or browsers would show it in quirks mode.
+var prologue = regexp.MustCompile(`(?is)^\x{feff}?(\s*<!--.*?-->)*(\s*<!doctype[^>]*>)?`)
+
+// pageWriter puts the script at the top of HTML, so that it sees the errors of all the others.
 type pageWriter struct {
 	http.ResponseWriter
-	begun, isHTML bool
+	begun, needsScript bool
 }
 
 func (w *pageWriter) WriteHeader(code int) {
-	w.begun, w.isHTML = true, code == http.StatusOK && strings.HasPrefix(w.Header().Get("Content-Type"), "text/html")
-	if w.isHTML {
+	w.begun, w.needsScript = true, code == http.StatusOK && strings.HasPrefix(w.Header().Get("Content-Type"), "text/html")
+	if w.needsScript {
 		w.Header().Del("Content-Length")
 		w.Header().Set("Cache-Control", "no-store")
 	}
@@ -97,7 +97,13 @@ func (w *pageWriter) Write(data []byte) (int, error) {
 		w.Header().Set("Content-Type", cmp.Or(w.Header().Get("Content-Type"), http.DetectContentType(data)))
 		w.WriteHeader(http.StatusOK)
 	}
-	return w.ResponseWriter.Write(data)
+	if !w.needsScript {
+		return w.ResponseWriter.Write(data)
+	}
+	w.needsScript = false
+	top := len(prologue.Find(data))
+	_, err := fmt.Fprintf(w.ResponseWriter, `%s<script src="/.dev/reload.js"></script>%s`, data[:top], data[top:])
+	return len(data), err
 }
 
 func (w *pageWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
