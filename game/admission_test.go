@@ -159,3 +159,33 @@ func TestAFullWorldChecksBeforeTheWaitAndAfterIt(t *testing.T) {
 	equal(t, gametest.Get[visits](c.World, carol.ID).N, 1)
 	equal(t, game.GetResource[turnstile](c.Tick()).N, 2)
 }
+
+func TestAFullWorldSendsLoginsOnWithoutAWait(t *testing.T) {
+	main := newClub(t, gametest.MaxPlayers(1))
+	isle := main.Beside("isle")
+	main.Join("Alice")
+	main.hooks, main.answer = nil, func(t *game.Tick, player ecs.Entity) error { return t.Transfer(player, "isle", ecs.Position{}) }
+	bob := main.Join("Bob")
+	equal(t, main.ran(), "admit Bob, create Bob, arrived Bob")
+	equal(t, gametest.Get[visits](isle, bob.ID).N, 1)
+}
+
+func TestAClosedWorldTakesNoTransferButStillSendsPlayersOn(t *testing.T) {
+	main := newClub(t)
+	isle := main.Beside("isle")
+	alice, bob := main.Join("Alice"), main.Join("Bob")
+	main.Grant(alice.ID, "staff")
+	isle.BeginMaintenance("staff", "Back at six")
+	main.Run(2 * time.Second)
+	equal(t, main.Tick().Worlds(), []game.World{{Name: "main", Players: 2}})
+	mentions(t, main.Tick().Transfer(bob.ID, "isle", ecs.Position{}).Error(), "Back at six")
+	equal(t, main.Tick().Transfer(alice.ID, "isle", ecs.Position{}), nil)
+	alice.Follow()
+	alice.Logout()
+
+	isle.EndMaintenance()
+	main.Revoke(alice.ID, "staff")
+	main.BeginMaintenance("", "")
+	equal(t, bob.TryRejoin().Code, protocol.Maintenance)
+	equal(t, main.Join("Alice").World(), isle)
+}

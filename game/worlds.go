@@ -9,7 +9,7 @@ type World struct {
 	MaxPlayers int // 0 is no limit
 }
 
-// Worlds lists the worlds that are up, this one included, in order of name. What it says of the others is a second or two old.
+// Worlds lists this world, and the others that are up and not closed for maintenance, in order of name. What it says of the others is a second or two old.
 func (t *Tick) Worlds() (worlds []World) {
 	for _, w := range t.world().Transfers.Worlds() {
 		worlds = append(worlds, World{w.Name, w.Players, w.MaxPlayers})

@@ -99,6 +99,7 @@ func check(w *sim.World, l *session.Login) {
 	if login.Guest {
 		l.ChargeGuest()
 	}
+	login.Locate = login.Type == protocol.TypeAttach || w.Admission.Maintenance().Closed()
 	l.RequestCheck()
 }
 

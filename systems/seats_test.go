@@ -277,3 +277,17 @@ func TestARefusedResumeCountsTowardTheRateLimit(t *testing.T) {
 	}
 	refused(t, c, protocol.Maintenance, protocol.Maintenance, protocol.RateLimited)
 }
+
+func TestARoleThatIsRevokedDuringTheLoadLetsNobodyIn(t *testing.T) {
+	w := newWorld(t)
+	alice := w.join("Alice").Welcome.ID
+	w.maintain(port.Maintenance{Message: "Closed", Role: "staff"})
+	w.publish(account.SetRole(alice, "staff", true))
+	w.HoldLoads = true
+	c := w.knock("Alice")
+	_, err := w.Writer.Change(account.SetRole(alice, "staff", false)) // and the notice is late
+	equal(t, err, nil)
+	w.HoldLoads = false
+	w.Step()
+	refused(t, c, protocol.Maintenance)
+}

@@ -47,7 +47,7 @@ func (s *Server) admit(check port.Check, now int64) (port.AuthResult, error) {
 	if result.Token, result.TokenHash = check.Token, check.TokenHash; check.Type == protocol.TypeLogin {
 		result.IssueTokens(a.ID, check.Rejoin, s.Store.NewSecret)
 	}
-	if route, away := s.Writer.Locate(a.ID); away && check.Type == protocol.TypeAttach {
+	if route, away := s.Writer.Locate(a.ID); away && check.Locate {
 		result.Redirect(route)
 	}
 	if check.Guest {

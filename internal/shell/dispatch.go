@@ -7,7 +7,6 @@ import (
 	"github.com/tickworld/tickworld/internal/account"
 	"github.com/tickworld/tickworld/internal/core/port"
 	"github.com/tickworld/tickworld/internal/shell/machine"
-	"github.com/tickworld/tickworld/net/protocol"
 )
 
 // dispatch starts the slow work of an outbox.
@@ -42,8 +41,8 @@ func (w *World) check(check port.Check) {
 	default:
 		return
 	}
-	if result.Conn = check.Conn; check.Type == protocol.TypeAttach && result.Code == "" {
-		w.redirectAttach(ctx, &result)
+	if result.Conn = check.Conn; check.Locate && result.Code == "" {
+		w.redirect(ctx, &result)
 	}
 	w.mailbox.post(func(in *port.Inbox) { in.AuthResults = append(in.AuthResults, result) })
 }

@@ -38,8 +38,8 @@ func (w *World) watchWorlds() {
 	}
 }
 
-// redirectAttach sends a controller to its player's world. A login learns of that from its load, and an attach has none.
-func (w *World) redirectAttach(ctx context.Context, result *port.AuthResult) {
+// redirect sends a connection to its player's world, where there will be no load to learn that from.
+func (w *World) redirect(ctx context.Context, result *port.AuthResult) {
 	ctx, cancel := context.WithTimeout(ctx, w.config.Settings.LoginTimeout)
 	defer cancel()
 	if route, away, err := w.config.Store.Locate(ctx, result.Player); err != nil {

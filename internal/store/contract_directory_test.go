@@ -30,12 +30,12 @@ func TestTheDirectoryListsWorldsThatAreUpAndDown(t *testing.T) {
 	onShared(t, func(t *testing.T, d anyDatabase) {
 		east, west, north := d.enlist("east", "old"), d.enlist("west", "old"), d.enlist("north", "new")
 		d.begin("south", longLease)
-		west.commit(port.Checkpoint{Online: 3})
+		west.commit(port.Checkpoint{Online: 3, Resources: []port.ResourceSave{{Name: port.MaintenanceResource, Save: []byte(`{"data":{"message":"Shut"}}`)}}})
 		equal(t, "the directory", east.known(), port.Directory{
 			{Name: "east", Address: "https://east", Up: true, MaxPlayers: 9},
 			{Name: "north", Address: "https://north", Up: true, MaxPlayers: 9, Shapes: "new"},
 			{Name: "south", Up: true},
-			{Name: "west", Address: "https://west", Up: true, Players: 3, MaxPlayers: 9},
+			{Name: "west", Address: "https://west", Up: true, Players: 3, MaxPlayers: 9, Maintenance: port.Maintenance{Message: "Shut"}},
 		})
 		ok(t, north.End(ctx))
 		equal(t, "a world that has stopped", east.known().Find("north"), port.KnownWorld{Name: "north", Address: "https://north", MaxPlayers: 9})

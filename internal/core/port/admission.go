@@ -1,5 +1,7 @@
 package port
 
+import "encoding/json"
+
 // Maintenance closes a world to all players but those who have a role. The zero value is an open world.
 type Maintenance struct {
 	Message string `json:"message"` // for the players; a closed world always has one
@@ -9,6 +11,16 @@ type Maintenance struct {
 
 // MaintenanceMessage is what players are told if the operator gave no message.
 const MaintenanceMessage = "This world is closed for maintenance."
+
+// MaintenanceResource is the resource in which a world saves its [Maintenance], and from which the other worlds read it.
+const MaintenanceResource = "engine.maintenance"
+
+// ReadMaintenance decodes the save of that resource.
+func ReadMaintenance(save []byte) Maintenance {
+	var stored struct{ Data Maintenance }
+	json.Unmarshal(save, &stored) // a world that has never been closed has none
+	return stored.Data
+}
 
 // Closed reports whether the world is closed.
 func (m Maintenance) Closed() bool { return m.Message != "" }

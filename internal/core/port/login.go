@@ -45,6 +45,7 @@ type Check struct {
 	From       netip.Addr `json:"-"`
 	Generation int64      // a change: that of the session, which the account must still have
 	Verified   bool       `json:",omitempty"` // the player's session has confirmed the token, which the store may not have yet
+	Locate     bool       `json:",omitempty"` // no load may follow, so refuse a player who is bound to another world, and say which
 	Credentials
 }
 

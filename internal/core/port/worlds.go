@@ -17,6 +17,8 @@ type KnownWorld struct {
 	MaxPlayers int    `json:"maxPlayers"`
 	Shapes     string `json:"shapes,omitempty"` // of its saved components, if it is up and they are not the reader's own
 
+	Maintenance Maintenance `json:"maintenance,omitzero"`
+
 	Successor string `json:"successor,omitempty"` // has the players who are bound to it, since it was retired or renamed
 	SameMap   bool   `json:"sameMap,omitempty"`   // they keep their positions there
 }
@@ -76,7 +78,7 @@ func (r Route) Refusal() protocol.Error {
 	return protocol.Error{Code: protocol.Moved, Message: fmt.Sprintf("this player is in the world %q", r.World), Destination: to}
 }
 
-// Redirect turns the result of a good attach into a refusal, for a player whose route leads away.
+// Redirect turns the result of good credentials into a refusal, for a player whose route leads away.
 func (r *AuthResult) Redirect(route Route) {
 	refusal := route.Refusal()
 	r.Code, r.Message, r.RetryAfter, r.Destination = refusal.Code, refusal.Message, refusal.RetryAfter, refusal.Destination

@@ -43,6 +43,9 @@ func (a *Admission) StoreSeats() {
 	}
 }
 
+// Maintenance says whom the world is closed to.
+func (a *Admission) Maintenance() port.Maintenance { return a.maintenance }
+
 // Describe adds the seats and any maintenance to a snapshot.
 func (a *Admission) Describe(into *port.Snapshot) {
 	if into.Maintenance = a.maintenance; a.world.Settings.MaxPlayers > 0 {
@@ -80,8 +83,12 @@ func (a *Admission) RefuseIfClosed(l *session.Login, roles port.Roles) bool {
 	if a.maintenance.Allows(roles) {
 		return false
 	}
-	l.Refuse(protocol.Error{Code: protocol.Maintenance, Message: a.maintenance.Message, RetryAfter: maintenanceRetryAfter})
+	l.Refuse(a.closedError())
 	return true
+}
+
+func (a *Admission) closedError() protocol.Error {
+	return protocol.Error{Code: protocol.Maintenance, Message: a.maintenance.Message, RetryAfter: maintenanceRetryAfter}
 }
 
 // Admit lets the player of a loaded save into the world, refuses it, or queues it. With no seat the game is still asked,
@@ -91,7 +98,11 @@ func (a *Admission) Admit(s *session.Session, save *persist.Save, why session.Jo
 	if why == session.Arrived {
 		checks, hasSeat = nil, true
 	}
-	if !hasSeat && checks == nil {
+	switch {
+	case !a.maintenance.Allows(s.Profile().Roles): // that or its roles changed while it was loading
+		s.AbortLoad(a.closedError())
+		return
+	case !hasSeat && checks == nil:
 		w.Sessions.Seats.Wait(s)
 		return
 	}

@@ -80,7 +80,7 @@ func Build(install func(*Registry), settings func(into any) error) (*Registry, e
 	}}
 	schema.AddComponent[stepsDone](types, schema.Declaration{Name: EnginePrefix + "steps", Resource: true, Saved: true})
 	schema.AddComponent[tickRates](types, schema.Declaration{Name: EnginePrefix + "tick-rates", Resource: true, Saved: true})
-	schema.AddComponent[port.Maintenance](types, schema.Declaration{Name: EnginePrefix + "maintenance", Resource: true, Saved: true})
+	schema.AddComponent[port.Maintenance](types, schema.Declaration{Name: port.MaintenanceResource, Resource: true, Saved: true})
 	schema.AddComponent[seatOrder](types, schema.Declaration{Name: EnginePrefix + "seats", Resource: true, Saved: true})
 	install(r)
 	if !r.rules.readSettings {

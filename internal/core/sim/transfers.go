@@ -33,12 +33,12 @@ type departure struct {
 	durable uint64 // the tick in which the save became so, or 0
 }
 
-// Worlds lists the worlds that are up, in order of name. This one is always among them.
+// Worlds lists the worlds that are up and open, in order of name. This one is always among them.
 func (t *Transfers) Worlds() []port.KnownWorld {
 	w := t.world
 	up := []port.KnownWorld{{Name: w.Name, Up: true, Players: w.Sessions.Online(), MaxPlayers: w.Settings.MaxPlayers}}
 	for _, other := range t.Directory {
-		if other.Up && other.Name != w.Name {
+		if other.Up && !other.Maintenance.Closed() && other.Name != w.Name {
 			up = append(up, other)
 		}
 	}
@@ -59,7 +59,7 @@ func (t *Transfers) Transfer(s *session.Session, world string, at ecs.Position) 
 		w.Place(s.Slot(), at)
 	default:
 		target := t.Directory.Find(world)
-		if err := t.check(world, target); err != nil {
+		if err := t.check(world, target, s.Profile().Roles); err != nil {
 			return err
 		}
 		w.Saves.Bind(s.Slot(), world, &at)
@@ -76,11 +76,13 @@ func (t *Transfers) Transfer(s *session.Session, world string, at ecs.Position) 
 }
 
 // check rejects a world that could not take a player. What only an operator can mend goes to the log, once.
-func (t *Transfers) check(name string, target port.KnownWorld) error {
+func (t *Transfers) check(name string, target port.KnownWorld, roles port.Roles) error {
 	var cause error
 	switch {
 	case !target.Up:
 		return Rejection(fmt.Sprintf("the world %.64q is not up", name))
+	case !target.Maintenance.Allows(roles):
+		return Rejection(fmt.Sprintf("the world %q is closed: %s", name, target.Maintenance.Message))
 	case target.Address == "":
 		cause = errors.New("it does not know its public address: start it with --advertise")
 	case target.Shapes != "":

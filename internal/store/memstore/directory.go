@@ -15,6 +15,7 @@ func (l *Writer) KnownWorlds() (worlds port.Directory) {
 	for _, name := range slices.Sorted(maps.Keys(l.store.Worlds)) {
 		row := l.store.Worlds[name]
 		w := row.listing
+		w.Maintenance = port.ReadMaintenance(row.Resources[port.MaintenanceResource])
 		if w.Name, w.Up = name, row.connected && l.store.Leased(name); w.Up {
 			w.Players = row.Online
 		}

@@ -37,15 +37,18 @@ func (s saves) readDirectory(t *sqldb.Tx) (worlds port.Directory) {
 	}
 	var w port.KnownWorld
 	var id, epoch int64
-	t.Each([]any{&w.Name, &w.Address, &w.MaxPlayers, &w.Successor, &w.SameMap, &w.Shapes, &w.Up, &w.Players, &id, &epoch}, func() {
+	var maintenance []byte
+	t.Each([]any{&w.Name, &w.Address, &w.MaxPlayers, &w.Successor, &w.SameMap, &w.Shapes, &w.Up, &w.Players, &id, &epoch, &maintenance}, func() {
+		w.Maintenance = port.ReadMaintenance(maintenance)
 		if !w.Up || s.shared() && !slices.Contains(connected, listenKey(s.schema, id, epoch)) {
 			w.Up, w.Players, w.Shapes = false, 0, ""
 		}
 		worlds = append(worlds, w)
 	}, `SELECT directory.name, directory.address, max_players, successor, same_map = 1,
 			CASE WHEN shapes = (SELECT shapes FROM directory WHERE name = $1) THEN '' ELSE shapes END,
-			coalesce(lease_until, 0) > `+t.Clock()+`, coalesce(online, 0), coalesce(id, 0), coalesce(epoch, 0)
-		FROM directory LEFT JOIN worlds ON worlds.name = directory.name ORDER BY directory.name`, s.run.Load().Name)
+			coalesce(lease_until, 0) > `+t.Clock()+`, coalesce(online, 0), coalesce(id, 0), coalesce(epoch, 0),
+			(SELECT save FROM resources WHERE world = worlds.id AND resources.name = $2)
+		FROM directory LEFT JOIN worlds ON worlds.name = directory.name ORDER BY directory.name`, s.run.Load().Name, port.MaintenanceResource)
 	return worlds
 }
 
