@@ -25,6 +25,7 @@ type client struct {
 	who *player
 
 	behind     bool
+	sentTo     *process   // by what it read last
 	rejoinHash string     // of the rejoin token by which it was last authenticated, if it was
 	greeted    bool       // its welcome has been checked
 	generation int64      // of the account, as its credentials were checked
@@ -156,6 +157,9 @@ func (c *client) play() {
 	if r.every(8) {
 		c.changeAccount()
 	}
+	if r.db.ferries && r.every(4) {
+		c.command("sail")
+	}
 	if r.every(12) {
 		c.command("ban")
 	}
@@ -194,6 +198,7 @@ func (c *client) read() {
 	c.readQueries()
 	c.readDurable()
 	c.checkSilence()
+	c.follow()
 	for _, refusal := range c.Errors {
 		p.count("error: " + string(refusal.Code))
 		if refusal.Seq != nil {

@@ -54,6 +54,7 @@ type play struct {
 	shared     *database // nil in a test that keeps no books
 	ranks      bool
 	release    release
+	peers      map[string]release // of the other worlds, as of the directory that the core has
 }
 
 func newPlay(j *judge, home ecs.Position, area float64, s secrets) (*play, *sim.Registry) {
@@ -108,6 +109,7 @@ func (p *play) install(g *game.Game) {
 	p.installAiming(g)
 	g.Once("first-chest", func(t *game.Tick) { t.SpawnPersistent(p.home, chest{}) })
 	g.OnCreate(p.create)
+	p.installTransfers(g)
 	p.installMishaps(g)
 	g.OnJoin(p.join)
 	g.OnLeave(p.leave)
@@ -134,7 +136,7 @@ func (p *play) join(t *game.Tick, player ecs.Entity) {
 
 func (p *play) leave(t *game.Tick, player ecs.Entity, why game.Reason) {
 	p.check(p.present[player], "hooks pair", "player %d leaves without having joined", player)
-	if t.Number() < p.holds[player] && why != game.Kicked && why != game.ShutDown {
+	if t.Number() < p.holds[player] && why != game.Kicked && why != game.ShutDown && !sailing(t, player) {
 		w := (*sim.Tick)(t).World()
 		p.check(t.Number() >= w.Sessions.Of(player).StoppedPlaying()+w.Settings.Ticks(time.Minute), "holds", "player %d leaves (%s) while held", player, why)
 		p.count("hold cut short after a minute")

@@ -76,7 +76,7 @@ func (p *process) survey() *truth {
 	for _, s := range w.Sessions.All() {
 		if s.HasPlayed() && !s.InWorld() {
 			if b := read(s.Slot()); !s.SavedBy(committed) {
-				t.saved = append(t.saved, b)
+				t.saved = append(t.saved, p.asSaved(s.Slot(), *b))
 			}
 		}
 	}

@@ -121,6 +121,7 @@ func (p *process) turn() {
 		p.Writer.NoteOutage()
 	}
 	p.listen()
+	p.watchWorlds()
 	for p.takeOneStep() {
 	}
 	if p.obey(); p.exited {

@@ -98,7 +98,7 @@ func (a *attempt) rankStored(work *machine.RankStored) {
 
 // checkRank sees that a score which claims to be up to date is that of the stored save.
 func (p *process) checkRank(player ecs.Entity) {
-	if account := p.db.Accounts[player]; account.Ranking != 0 && !p.db.damaged[player] {
+	if account := p.db.Accounts[player]; account.Ranking != 0 && !p.db.damaged[player] && !p.db.records[player].uncreated {
 		coins := p.db.records[player].coins - p.db.records[player].pouch
 		want := []port.Score{{Board: "wallet", Points: coins}, {Board: fmt.Sprint("wallet/", coins%3), Points: coins}}
 		p.check(slices.Equal(account.Scores, want), "ranks", "player %d has the scores %v, and should have %v", player, account.Scores, want)

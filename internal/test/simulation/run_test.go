@@ -75,7 +75,7 @@ func newRun(t *testing.T, seed uint64) *run {
 		r.db.things[world] = map[ecs.Entity]record{}
 	}
 	r.trouble, r.bustle = oneOf(r, 0.3, 1, 1, 2), oneOf(r, 0.4, 1, 3)
-	r.spaces = seed%4 != 0
+	r.spaces, r.db.ferries = seed%4 != 0, seed%5 < 3
 	r.saveTimeout = oneOf(r, 2*time.Second, 7*time.Second)
 
 	s := &r.settings
@@ -126,6 +126,7 @@ func (r *run) storm(rounds int) {
 		r.operate()
 		r.operateOnLetters()
 		r.operateOnRoles()
+		r.rebind()
 		r.connectPlayers()
 		for _, p := range r.processes {
 			for _, c := range p.clients {
@@ -175,6 +176,7 @@ func (r *run) settle() {
 	r.deleteForgotten()
 	r.awaitReturns()
 	for _, who := range r.players {
+		r.mustGetIn(who)
 		if account := r.db.Account(who.name); account != nil {
 			account.Banned = false
 			r.mustRepair(account)
@@ -204,13 +206,17 @@ func (r *run) mustPlay(who *player) {
 	c.Send(r.credentials(who, protocol.TypeLogin))
 	r.await(5*time.Second, func() string { return unless(c.Welcome != nil, who.name+" cannot log in") })
 	r.await(3*time.Minute, func() string { return unless(c.Closed || !r.hasLetters(who), who.name+" has letters") })
+	r.mustLeave(c)
+}
+
+func (r *run) mustLeave(c *client) {
 	for end := r.now + 5*time.Second; r.now < end && !c.Closed; r.round() {
 		c.Logout()
 	}
 	if !c.Closed { // the game holds it
 		c.Drop()
 	}
-	r.await(3*time.Minute, func() string { return unless(c.at.World.Sessions.Of(c.Welcome.ID) == nil, who.name+" cannot leave") })
+	r.await(3*time.Minute, func() string { return unless(c.at.World.Sessions.Of(c.Welcome.ID) == nil, c.who.name+" cannot leave") })
 }
 
 func unless(ok bool, complaint string) string {

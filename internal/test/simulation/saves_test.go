@@ -21,6 +21,9 @@ type books struct {
 	accounts accountBooks
 	writers  map[ecs.Entity]*memstore.Writer // who has written each player since claiming it
 
+	ferries bool            // whether the game transfers players
+	retired map[string]bool // the worlds that have ever been rebound
+
 	entries int // made for the audit trail
 }
 
@@ -29,6 +32,7 @@ type record struct {
 	at                 ecs.Position
 	coins, page, badge int64
 	pouch              int64 // how many of the coins are in it
+	uncreated          bool  // Admit sent it on before it got its first coins
 }
 
 type tokenFacts struct {
@@ -45,6 +49,7 @@ type written struct {
 
 func newBooks() books {
 	return books{
+		retired: map[string]bool{},
 		records: map[ecs.Entity]record{}, things: map[string]map[ecs.Entity]record{},
 		repairs: map[int64]bool{}, damaged: map[ecs.Entity]bool{}, tokens: map[string]*tokenFacts{}, mail: newMailBooks(),
 		writers: map[ecs.Entity]*memstore.Writer{}, accounts: accountBooks{owners: map[ecs.Entity]*player{}},
@@ -68,6 +73,7 @@ type storedNumber struct{ Data number }
 func (j *judge) readRecord(head []byte, parts []port.Part) record {
 	var stored struct {
 		Position   ecs.Position
+		New        bool
 		Components struct {
 			Wallet, Chest, Diary, Badge storedNumber
 			Pouch, Satchel              struct{ Data pouch }
@@ -79,7 +85,7 @@ func (j *judge) readRecord(head []byte, parts []port.Part) record {
 		j.count("pouch stored as a part")
 	}
 	pouched := c.Pouch.Data.coins() + c.Satchel.Data.coins()
-	return record{stored.Position, c.Wallet.Data.N + c.Chest.Data.N + pouched, c.Diary.Data.N, c.Badge.Data.N, pouched}
+	return record{stored.Position, c.Wallet.Data.N + c.Chest.Data.N + pouched, c.Diary.Data.N, c.Badge.Data.N, pouched, stored.New}
 }
 
 // cut is a checkpoint, and the world as it was at the end of that tick.
@@ -114,6 +120,7 @@ func (p *process) auditCommit(c *cut) {
 	var named []ecs.Entity
 	for _, save := range c.Players {
 		p.auditPlayer(save)
+		p.auditBinding(save.Player)
 		named = append(named, save.Player)
 	}
 	for _, save := range c.Entities {
@@ -157,7 +164,7 @@ func (p *process) auditPlayer(save port.PlayerSave) {
 		db.repairs[now.page] = true
 		db.minted += now.coins - before.coins
 		delete(db.damaged, id)
-	} else if !existed {
+	} else if (!existed || before.uncreated) && !now.uncreated {
 		db.minted += firstCoins
 	}
 	p.check(!db.damaged[id], "a damaged save is kept", "player %d is overwritten", id)
@@ -211,7 +218,7 @@ func (p *process) checkCoinsInMemory(truth *truth) {
 	inMemory, stored := p.play.flow.sent-p.durableFlow.sent, sumOfCoins(p.db.things[p.world])
 	for _, b := range truth.saved {
 		inMemory += b.coins
-		if record, found := p.db.records[b.id]; found {
+		if record, found := p.db.records[b.id]; found && !record.uncreated {
 			stored += record.coins
 		} else if b.player() {
 			stored += firstCoins

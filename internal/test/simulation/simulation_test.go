@@ -112,7 +112,7 @@ func checkCoverage(t *testing.T, counts map[string]int) {
 	for _, what := range slices.Sorted(maps.Keys(counts)) {
 		t.Logf("%9d %s", counts[what], what)
 	}
-	for _, what := range slices.Concat(mustHappen, lettersMustHappen, returnsMustHappen, accountsMustHappen, historyMustHappen) {
+	for _, what := range slices.Concat(mustHappen, lettersMustHappen, returnsMustHappen, accountsMustHappen, historyMustHappen, transfersMustHappen) {
 		if counts[what] == 0 {
 			t.Errorf("%q never happened", what)
 		}
