@@ -70,6 +70,7 @@ func Install(g *game.Game) {
 	installAccounts(g)
 	installScrolls(g)
 	installGoods(g)
+	installTransfers(g)
 
 	game.Event[Numbered](g, "numbered")
 	game.Command(g, "burst", burst)
