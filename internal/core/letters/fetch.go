@@ -26,6 +26,7 @@ type fetcher struct {
 	boxes   map[port.Address]*box
 	open    []*box // in order of opening; closed ones are dropped at the next round
 	awake   []*box // for the next fetch, in turn
+	paging  []*box // whose Next the last fetch asked for
 	roundAt int64  // when every box was last woken
 
 	fetches uint64 // how many have been asked for
@@ -38,7 +39,8 @@ type box struct {
 	port.Cursor
 	fetch    uint64 // the last that asked for it
 	awake    bool
-	more     bool // it is part of the way through its due letters
+	more     bool            // it is part of the way through its due letters
+	queue    []port.LetterID // of due letters, from the start of Next
 	refused  []refusal
 	rewindAt uint64 // the tick from which its cursor may go back to zero
 }
@@ -94,6 +96,9 @@ func (l *Letters) NextFetch() *port.Fetch {
 			b.startAgain(p.Tick)
 		}
 		b.fetch, b.awake, b.more = l.fetches, false, false
+		if b.Next = b.queue[:min(len(b.queue), port.PageLetters)]; len(b.Next) > 0 {
+			l.paging = append(l.paging, b)
+		}
 		fetch.Boxes = append(fetch.Boxes, b.Cursor)
 		for _, r := range b.refused {
 			fetch.Skip = append(fetch.Skip, r.letter)
@@ -130,6 +135,21 @@ func (l *Letters) Arrive(fetched *port.Fetched) {
 		if b := l.asker(to); b != nil {
 			b.more = true
 			l.wake(b)
+		}
+	}
+	for _, b := range l.paging {
+		if !b.more { // its turn came
+			b.queue, b.more = b.queue[len(b.Next):], true
+			l.wake(b)
+		}
+		if len(b.queue) == 0 {
+			b.queue = nil // which frees it
+		}
+	}
+	l.paging = port.Emptied(l.paging)
+	for _, queue := range fetched.Queues {
+		if b := l.asker(queue.To); b != nil {
+			b.queue = queue.Letters
 		}
 	}
 	l.amendAll(fetched.LookedUp)

@@ -11,6 +11,7 @@ const (
 	LargestLetter = 64 << 10            // bytes of JSON
 	KeyLife       = 30 * 24 * time.Hour // for how long a key drops later letters
 	PageLetters   = 64                  // the most that one fetch brings for one addressee
+	QueueLetters  = 1 << 16             // the most that it lists in one [Queue]
 	SweepLetters  = 256                 // the most that one sweep finds
 )
 
@@ -77,12 +78,21 @@ type Fetch struct {
 type Cursor struct {
 	To    Address
 	After LetterID
+	Next  []LetterID `json:",omitempty"` // if set, it asks for these instead: the next page of a [Queue]
+}
+
+// Queue lists, in order, due letters that follow a full page. Timers are indexed by time and delivered by id,
+// so without it a store would sort all that are due for each page.
+type Queue struct {
+	To      Address
+	Letters []LetterID
 }
 
 // Fetched answers a [Fetch].
 type Fetched struct {
 	Letters  []Letter  `json:",omitempty"` // each addressee's in order of id
-	More     []Address `json:",omitempty"` // who may have more; first those whose turn did not come
+	More     []Address `json:",omitempty"` // those whose turn did not come, and then those who asked for no Next and got a full page
+	Queues   []Queue   `json:",omitempty"` // of the latter
 	LookedUp []Letter  `json:",omitempty"` // those that exist
 }
 

@@ -51,27 +51,41 @@ func (s *Store) writeLetters(handled []port.LetterID, posted []port.Letter) (dro
 
 // Fetch reads a page of due letters for each addressee.
 func (s *Store) Fetch(fetch *port.Fetch) (fetched port.Fetched) {
-	pages, after, skip := map[port.Address][]port.Letter{}, map[port.Address]port.LetterID{}, map[port.LetterID]bool{}
+	due, after, skip := map[port.Address][]port.LetterID{}, map[port.Address]port.LetterID{}, map[port.LetterID]bool{}
 	for _, box := range fetch.Boxes {
-		after[box.To] = box.After
+		if len(box.Next) == 0 {
+			after[box.To] = box.After
+		}
 	}
 	for _, id := range fetch.Skip {
 		skip[id] = true
 	}
-	for _, l := range s.Letters {
-		if cursor, asked := after[l.To]; asked && l.SetAside == "" && l.ID > cursor && l.Due <= fetch.Now && !skip[l.ID] && len(pages[l.To]) < port.PageLetters {
-			pages[l.To] = append(pages[l.To], l)
-		}
-		if slices.Contains(fetch.LookUp, l.ID) {
-			fetched.LookedUp = append(fetched.LookedUp, l)
+	for i := 0; i < len(s.Letters) && len(after) > 0; i++ {
+		l := &s.Letters[i]
+		if cursor, asked := after[l.To]; asked && l.SetAside == "" && l.ID > cursor && l.Due <= fetch.Now && !skip[l.ID] {
+			due[l.To] = append(due[l.To], l.ID)
 		}
 	}
 	for _, box := range fetch.Boxes {
-		if fetched.Letters = append(fetched.Letters, pages[box.To]...); len(pages[box.To]) == port.PageLetters {
-			fetched.More = append(fetched.More, box.To)
+		page := due[box.To]
+		if len(page) >= port.PageLetters {
+			queue := port.Queue{To: box.To, Letters: page[port.PageLetters:min(len(page), port.PageLetters+port.QueueLetters)]}
+			page, fetched.More, fetched.Queues = page[:port.PageLetters], append(fetched.More, box.To), append(fetched.Queues, queue)
+		}
+		fetched.Letters = append(fetched.Letters, slices.DeleteFunc(s.read(page, box.Next), func(l port.Letter) bool { return l.SetAside != "" })...)
+	}
+	fetched.LookedUp = s.read(fetch.LookUp)
+	return fetched
+}
+
+// read returns those of some letters that are there.
+func (s *Store) read(ids ...[]port.LetterID) (found []port.Letter) {
+	for _, id := range slices.Concat(ids...) {
+		if i, there := s.find(id); there {
+			found = append(found, s.Letters[i])
 		}
 	}
-	return fetched
+	return found
 }
 
 // Amend re-addresses a letter, or with nil deletes it, if no world owns its addressee.

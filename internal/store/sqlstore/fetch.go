@@ -52,8 +52,11 @@ func (s saves) Fetch(ctx context.Context, fetch *port.Fetch) (fetched port.Fetch
 		for _, letter := range page {
 			bytes += len(letter.Body)
 		}
-		if pages, fetched.Letters = pages+1, append(fetched.Letters, page...); len(page) == port.PageLetters {
-			fullPages = append(fullPages, box.To)
+		if pages, fetched.Letters = pages+1, append(fetched.Letters, page...); len(page) == port.PageLetters && len(box.Next) == 0 {
+			box.After = page[len(page)-1].ID
+			query, args := dueLetters(t, box, fetch.Now, skip, port.QueueLetters)
+			queue := port.Queue{To: box.To, Letters: sqldb.Column[port.LetterID](t, query, args...)}
+			fullPages, fetched.Queues, bytes = append(fullPages, box.To), append(fetched.Queues, queue), bytes+8*len(queue.Letters)
 		}
 		store.ReportProgress(ctx)
 	}
@@ -88,14 +91,22 @@ func whoHasLetters(t *sqldb.Tx, fetch *port.Fetch) map[int64][]port.LetterID {
 	return skips
 }
 
-// readPage reads the index in two ranges: letters with no time, which are in order of id already,
-// and those whose time has come. "id + 0" keeps the planners from walking the table in order of id.
 func readPage(t *sqldb.Tx, box port.Cursor, now int64, skip []port.LetterID) []port.Letter {
+	if len(box.Next) > 0 {
+		return readLetters(t, `set_aside = '' AND id`+t.Among(), sqldb.List(box.Next))
+	}
+	query, args := dueLetters(t, box, now, skip, port.PageLetters)
+	return readLetters(t, `id IN (`+query+`)`, args...)
+}
+
+// dueLetters returns a query for their ids, in order. It reads the index in two ranges: letters with no time, which are in
+// order of id already, and those whose time has come. "id + 0" keeps the planners from walking the table in order of id.
+func dueLetters(t *sqldb.Tx, box port.Cursor, now int64, skip []port.LetterID, most int) (query string, args []any) {
 	unknown := `SELECT id FROM letters WHERE addressee = $1 AND set_aside = '' AND id NOT IN (` + t.Numbers("$4") + `)`
-	return readLetters(t, `id IN (SELECT id FROM (
-		SELECT id FROM (`+unknown+` AND (due, id) > (0, $2) AND due <= 0 ORDER BY due, id LIMIT $5) AS untimed UNION ALL
-		SELECT id FROM (`+unknown+` AND due BETWEEN 1 AND $3 AND id + 0 > $2 ORDER BY id + 0 LIMIT $5) AS timed
-		) AS page ORDER BY id LIMIT $5)`, store.Addressee(box.To), int64(box.After), now, sqldb.List(skip), port.PageLetters)
+	return `SELECT id FROM (
+		SELECT id FROM (` + unknown + ` AND (due, id) > (0, $2) AND due <= 0 ORDER BY due, id LIMIT $5) AS untimed UNION ALL
+		SELECT id FROM (` + unknown + ` AND due BETWEEN 1 AND $3 AND id + 0 > $2 ORDER BY id + 0 LIMIT $5) AS timed
+		) AS page ORDER BY id LIMIT $5`, []any{store.Addressee(box.To), int64(box.After), now, sqldb.List(skip), most}
 }
 
 // readLetters returns the letters for which some SQL holds, in order of id.
