@@ -31,6 +31,30 @@ func TestMailWaitsForAPlayerWhoIsAway(t *testing.T) {
 	}
 }
 
+func TestMailComesBackFromNobodyAndAfterThirtyDays(t *testing.T) {
+	w := gametest.New(t, mail)
+	alice, bob := w.Join("Alice"), w.Join("Bob")
+	bob.Logout()
+	alice.Do("mail", mailing{bob.ID, 30})
+	alice.Do("mail", mailing{999, 5})
+	for _, want := range []int{70, 100} {
+		if w.Skip(20 * 24 * time.Hour); gametest.Get[purse](w, alice.ID).Coins != want {
+			t.Errorf("Alice has %v, want %d", gametest.Get[purse](w, alice.ID), want)
+		}
+	}
+}
+
+func TestAGemWhoseSellerIsDeletedCanStillBeBought(t *testing.T) {
+	w := gametest.New(t, func(g *game.Game) { mail(g); market(g) })
+	alice, bob := w.Join("Alice"), w.Join("Bob")
+	alice.Do("sell", 40)
+	w.Delete(alice.ID)
+	bob.Do("buy", 40)
+	if w.Run(5 * time.Second); gametest.Get[gems](w, bob.ID).Count != 2 {
+		t.Errorf("Bob has %v", gametest.Get[gems](w, bob.ID))
+	}
+}
+
 func TestOneOfTwoBuyersInAnotherWorldGetsTheGem(t *testing.T) {
 	main := gametest.New(t, func(g *game.Game) { mail(g); market(g) })
 	east := main.Beside("east")

@@ -21,13 +21,20 @@ func mail(g *game.Game) {
 		return game.FindPlayer(ctx, name) // the page asks this first, for the id
 	})
 	game.Command(g, "mail", func(t *game.Tick, from ecs.Entity, m mailing) error {
-		t.Post(m.To, parcel{m.Coins})
+		t.Post(m.To, parcel{m.Coins}, game.Expires(t.Now().AddDate(0, 0, 30)))
 		return pay(t, from, m.Coins)
 	})
-	game.Letter(g, "parcel", func(t *game.Tick, to ecs.Entity, p parcel) error {
-		game.Edit[purse](t, to).Coins += p.Coins
+	game.Letter(g, "parcel", openParcel, game.Returned(openParcel),
+		game.Holds(func(p parcel, goods *game.Goods) { goods.Add("coins", int64(p.Coins)) }))
+}
+
+func openParcel(t *game.Tick, to ecs.Entity, p parcel) error {
+	if to == 0 { // the market's payment to a player who has since been deleted
+		t.Burn("coins", int64(p.Coins), "unclaimed")
 		return nil
-	}, game.Holds(func(p parcel, goods *game.Goods) { goods.Add("coins", int64(p.Coins)) }))
+	}
+	game.Edit[purse](t, to).Coins += p.Coins
+	return nil
 }
 
 func pay(t *game.Tick, player ecs.Entity, coins int) error {

@@ -40,17 +40,17 @@ func market(g *game.Game) {
 		return nil
 	}, holdsAGem)
 	game.Letter(g, "bid", func(t *game.Tick, _ ecs.Entity, wanted bid) error {
-		payee := wanted.Buyer // who gets the coins back if nothing is for sale
 		for lot := range byPrice.Find(t, wanted.Coins) {
 			o, _ := game.Get[offer](t, lot)
-			payee = o.Seller
 			t.Despawn(lot)
 			t.Post(wanted.Buyer, gems{1})
-			break
+			t.Post(o.Seller, parcel{wanted.Coins})
+			return nil
 		}
-		t.Post(payee, parcel{wanted.Coins})
-		return nil
-	}, game.Holds(func(b bid, goods *game.Goods) { goods.Add("coins", int64(b.Coins)) }))
+		return game.SendBack("nothing is for sale at that price")
+	}, game.Returned(func(t *game.Tick, buyer ecs.Entity, b bid) error {
+		return openParcel(t, buyer, parcel{b.Coins})
+	}), game.Holds(func(b bid, goods *game.Goods) { goods.Add("coins", int64(b.Coins)) }))
 	game.Letter(g, "gems", func(t *game.Tick, to ecs.Entity, more gems) error {
 		game.Edit[gems](t, to).Count += more.Count
 		return nil
