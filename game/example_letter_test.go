@@ -62,6 +62,46 @@ func ExampleLetter() {
 	// a week has passed
 }
 
+func ExampleReturned() {
+	type Purse struct{ Coins int }
+	type Gift struct{ Coins int }
+
+	install := func(g *game.Game) {
+		game.Component[Purse](g, "purse", game.Saved, game.Default(Purse{990}))
+		game.Letter(g, "gift", func(t *game.Tick, to ecs.Entity, gift Gift) error {
+			purse := game.Edit[Purse](t, to)
+			if purse.Coins += gift.Coins; purse.Coins > 1000 {
+				return game.SendBack("the purse is full")
+			}
+			return nil
+		}, game.Returned(func(t *game.Tick, sender ecs.Entity, gift Gift) error {
+			game.Edit[Purse](t, sender).Coins += gift.Coins
+			return nil
+		}))
+		game.Command(g, "give", func(t *game.Tick, from, to ecs.Entity) error {
+			purse := game.Edit[Purse](t, from)
+			if purse.Coins -= 30; purse.Coins < 0 {
+				return game.Reject("a gift costs 30 coins")
+			}
+			t.Post(to, Gift{30}, game.Expires(t.Now().Add(7*24*time.Hour)))
+			return nil
+		})
+	}
+
+	w := gametest.New(test{}, install)
+	alice, bob, carol := w.Join("Alice"), w.Join("Bob"), w.Join("Carol")
+	carol.Logout()
+	alice.Do("give", bob.ID)
+	alice.Do("give", carol.ID)
+	w.Run(time.Second)
+	fmt.Println(gametest.Get[Purse](w, alice.ID), gametest.Get[Purse](w, bob.ID))
+	w.Skip(7 * 24 * time.Hour)
+	fmt.Println(gametest.Get[Purse](w, alice.ID))
+	// Output:
+	// {960} {990}
+	// {990}
+}
+
 func ExampleDurable() {
 	type Payout struct{ Cents int }
 	paid := map[string]int{} // by the other side

@@ -55,6 +55,8 @@ func (g *Game) OnStart(run func(t *Tick)) {
 // from [Tick.After], would then mean another time, so the hook replaces each with what convert returns for it.
 // It runs at that start for the resources, with an e of 0, and for each persistent entity; a panic stops the start.
 // It runs for each player when it next enters, before [Game.OnJoin].
+//
+// Letters go by [Tick.Now], since they pass between worlds whose tick numbers differ. Put no tick number in one.
 func (g *Game) OnTickRateChange(run func(t *Tick, e ecs.Entity, convert func(tick uint64) uint64)) {
 	g.rules().OnTickRateChange(func(t *sim.Tick, e ecs.Entity, convert func(uint64) uint64) { run((*Tick)(t), e, convert) })
 }

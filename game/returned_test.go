@@ -143,6 +143,19 @@ func TestALetterThatIsHandledInTimeOrHasComeBackNeverExpires(t *testing.T) {
 	equal(t, []int{purse(w, alice), purse(w, bob), len(c.cameBack)}, []int{4, 16, 1})
 }
 
+func TestATimerAndAnExpiryKeepTheirTimesAtAnotherTickRate(t *testing.T) {
+	c := &courier{}
+	install := func(g *game.Game) { basics(g); c.install(g) }
+	w := gametest.New(t, install)
+	ship(w.Tick(), consignment{World: "main", Wait: 10 * time.Second, Unwanted: true})
+	ship(w.Tick(), consignment{World: "main", Wait: time.Hour, Life: 10 * time.Second})
+	w.Upgrade(install, gametest.TickRate(60))
+	w.Run(9 * time.Second)
+	equal(t, len(c.cameBack), 0)
+	w.Run(3 * time.Second)
+	equal(t, len(c.cameBack), 2)
+}
+
 func TestALetterIsReturnedFromAPlayerWhoseConnectionIsLost(t *testing.T) {
 	c := &courier{}
 	w := start(t, c.install)
