@@ -5,7 +5,9 @@ package e2e
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"math/rand/v2"
+	"net/http"
 	"slices"
 	"strings"
 	"sync"
@@ -43,7 +45,8 @@ func hopWhileWorldsFail(t *testing.T, rounds int) {
 		running.Go(func() { bots.play(ctx, name) })
 	}
 
-	audits := 0
+	last := startOn(t, database, "last", "--save-every=200ms") // which no mishap strikes
+	audits, readdressed := 0, 0
 	audit := func() {
 		equal(t, "the saved coins", db.total(), int64(100*len(names)))
 		audits++
@@ -64,6 +67,7 @@ func hopWhileWorldsFail(t *testing.T, rounds int) {
 		end := mishap.begin(w)
 		for began := time.Now(); time.Since(began) < length; time.Sleep(20 * time.Millisecond) {
 			audit()
+			readdressed += readdressOne(last, db, names[rand.N(len(names))])
 		}
 		end()
 		enough := bots.trades.Load() + 20
@@ -80,9 +84,8 @@ func hopWhileWorldsFail(t *testing.T, rounds int) {
 		revive()
 		var leased int
 		must(t, db.QueryRow(`SELECT count(*) FROM worlds WHERE to_timestamp(lease_until / 1000.0) > now()`).Scan(&leased))
-		return leased == len(worlds)
+		return leased == len(worlds)+1
 	})
-	last := startOn(t, database, "last", "--save-every=200ms")
 	for _, name := range names { // nobody is left stuck in a world
 		last.arrive(name)
 	}
@@ -93,15 +96,29 @@ func hopWhileWorldsFail(t *testing.T, rounds int) {
 	})
 	audit()
 	var stays []*stay
-	fenced := 0
+	fenced, returned := 0, 0
 	for i, w := range worlds {
 		log := w.Kill().Log()
 		stays, fenced = append(stays, staysIn(i, log)...), fenced+strings.Count(log, "fencing a world")
+		returned += strings.Count(log, "a consignment came back")
 	}
 	hops := checkNoOverlap(t, stays)
-	t.Logf("%d mishaps, %d fenced worlds, %d stays, %d changes of world, %d trades, %d letters, %d audits of the coins",
-		rounds, fenced, len(stays), hops, bots.trades.Load(), bots.letters.Load(), audits)
+	t.Logf("%d mishaps, %d fenced worlds, %d stays, %d changes of world, %d trades, %d letters, %d returned, %d re-addressed, %d audits of the coins",
+		rounds, fenced, len(stays), hops, bots.trades.Load(), bots.letters.Load(), returned, readdressed, audits)
 	equal(t, "players changed world and sent mail", hops > 0 && bots.letters.Load() > 0, true)
+	equal(t, "letters were returned and re-addressed", returned > 0 && readdressed > 0, true)
+}
+
+// readdressOne races the worlds for a letter that they are about to return, and counts 1 if it wins.
+// It leaves most, so that they win too.
+func readdressOne(through world, db database, to string) int {
+	var id int64
+	db.QueryRow(`SELECT id FROM letters WHERE type = 'consignment' AND returned = '' AND id % 3 = 0 AND (set_aside <> '' OR expires > 0)
+		ORDER BY random() LIMIT 1`).Scan(&id) // 0 if there is none
+	if status, _ := through.Admin("PUT", fmt.Sprintf("/letters/%d/to", id), fmt.Sprintf(`{"player":%q}`, to)); status == http.StatusOK {
+		return 1
+	}
+	return 0
 }
 
 // hoppers go from world to world, and leave each in any way that a player can.
@@ -135,6 +152,9 @@ func (h *hoppers) play(ctx context.Context, name string) {
 			if c.Command("mail", rules.Gift{To: ecs.Entity(1 + rand.N(h.players)), Coins: 1}).Wait(visit) == nil {
 				h.letters.Add(1)
 			}
+			c.Command("consign", rules.Consignment{ // half of them to nobody
+				To: ecs.Entity(1 + rand.N(2*h.players)), Coins: 1, Life: time.Duration(rand.N(3)) * 200 * time.Millisecond, Unwanted: rand.N(3) == 0,
+			}).Wait(visit)
 			switch rand.N(3) {
 			case 0:
 				c.Logout(visit)
