@@ -80,7 +80,7 @@ func TestALetterThatCannotBeDeliveredComesBackOnceWheneverAWorldCrashes(t *testi
 		"a timer for no such player": {To: 99, Wait: time.Hour},
 		"sent back":                  {To: bob, Unwanted: true},
 		"sent back by a world":       {World: "east", Unwanted: true},
-		"expired as it was posted":   {To: bob, Life: -time.Hour},
+		"expired as it was posted":   {To: bob, Life: math.MinInt64},
 		"expired while put off":      {To: bob, PutOff: true, Life: time.Second},
 		"expired before it was due":  {To: bob, Wait: time.Hour, Life: time.Second},
 		"expired while offline":      {To: carol, Life: time.Second},

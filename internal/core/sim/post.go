@@ -75,11 +75,11 @@ func (m *Mail) seal(kind *Letter, body []byte, e Envelope) port.Letter {
 	return letter
 }
 
-// millisecondOf rounds a time up. As a player may have chosen it, it is kept between now and 292 years on.
+// millisecondOf rounds a time up. As a player may have chosen it, it is kept within 292 years of now, and above 0.
 func (m *Mail) millisecondOf(when time.Time) int64 {
 	now := m.world.Now
-	wait := min(max(when.Sub(time.UnixMilli(now)), 0), math.MaxInt64-time.Millisecond)
-	return now + (wait + time.Millisecond - 1).Milliseconds()
+	wait := min(when.Sub(time.UnixMilli(now)), math.MaxInt64-time.Millisecond)
+	return max(now+(wait+time.Millisecond-1).Milliseconds(), 1)
 }
 
 // send posts a letter if the running transaction commits. It panics if the letter is too large.
