@@ -14,6 +14,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"syscall"
 	"time"
@@ -29,6 +30,9 @@ import (
 // SIGTERM, SIGHUP or Ctrl-C stops the command in good order. A second or more later, SIGTERM or Ctrl-C
 // ends the process at once.
 func Main(install func(*game.Game), options ...Option) {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(70) // a world is mostly lasting data, which Go's own 100 lets the heap double
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	if !signal.Ignored(syscall.SIGHUP) { // under nohup it is, and the world should go on
 		ctx, _ = signal.NotifyContext(ctx, syscall.SIGHUP) // for good: a terminal that closes can send it again

@@ -30,7 +30,7 @@ func newPlaza(b *testing.B, players int, format port.Format, change ...func(*por
 	return newPlazaOf(b, new(world).install, players, format, change...)
 }
 
-func newPlazaOf(b *testing.B, install func(*game.Game), players int, format port.Format, change ...func(*port.Settings)) *plaza {
+func newPlazaOf(b testing.TB, install func(*game.Game), players int, format port.Format, change ...func(*port.Settings)) *plaza {
 	p := emptyPlaza(b, install, players, change...)
 	systems.Step(p.world, p.logIn(format))
 	for range 100 {
@@ -40,7 +40,7 @@ func newPlazaOf(b *testing.B, install func(*game.Game), players int, format port
 	return p
 }
 
-func emptyPlaza(b *testing.B, install func(*game.Game), players int, change ...func(*port.Settings)) *plaza {
+func emptyPlaza(b testing.TB, install func(*game.Game), players int, change ...func(*port.Settings)) *plaza {
 	p := &plaza{players: players, random: rand.New(rand.NewPCG(1, 1))}
 	settings := port.DefaultSettings()
 	p.side = int64(math.Sqrt(float64(players)*math.Pi/50) * float64(settings.ViewRadius))

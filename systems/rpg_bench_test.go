@@ -8,16 +8,18 @@ import (
 	"github.com/tickworld/tickworld/ecs"
 	"github.com/tickworld/tickworld/game"
 	"github.com/tickworld/tickworld/internal/core/port"
+	"github.com/tickworld/tickworld/internal/parallel"
 	"github.com/tickworld/tickworld/internal/tool/bench/rpg/rules"
 	"github.com/tickworld/tickworld/net/protocol"
 	"github.com/tickworld/tickworld/systems"
 )
 
-// BenchmarkRPG is the rpg load of `make cost` on the core alone.
+// BenchmarkRPG is the rpg load of `make cost` on the core alone, with all the cores that -cpu gives it.
 func BenchmarkRPG(b *testing.B) {
 	for _, players := range []int{200, 2000} {
 		b.Run(fmt.Sprint("players=", players), func(b *testing.B) {
 			p := newRPG(b, rules.Install, players)
+			p.world.Parallel = parallel.OnAllCores
 			b.ReportAllocs()
 			for b.Loop() {
 				p.playRPG()

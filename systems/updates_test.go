@@ -70,7 +70,7 @@ func TestInputPastTheAllowanceWaitsAndPastTheBoundEndsTheConnection(t *testing.T
 	equal(t, w.state("Alice"), ecs.Suspended)
 }
 
-func TestAClientThatFallsBehindStartsAfreshAndMissesNoEvent(t *testing.T) {
+func TestAClientThatFallsBehindCatchesUpAndMissesNoEvent(t *testing.T) {
 	w := newWorld(t)
 	alice := w.join("Alice")
 	alice.Do(port.Behind)
@@ -83,7 +83,7 @@ func TestAClientThatFallsBehindStartsAfreshAndMissesNoEvent(t *testing.T) {
 	equal(t, alice.Tick, heard)
 	alice.Do(port.Drained)
 	w.Step()
-	equal(t, alice.Last.Reset && len(alice.Last.Replies) == 1 && len(alice.Events) == 30, true)
+	equal(t, !alice.Last.Reset && len(alice.Last.Replies) == 1 && len(alice.Events) == 30, true)
 	equal(t, decode[note](t, alice.Events[29].Data), note{29})
 
 	alice.Do(port.Behind)

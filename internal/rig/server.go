@@ -10,6 +10,7 @@ import (
 
 	"github.com/tickworld/tickworld/internal/core/port"
 	"github.com/tickworld/tickworld/internal/core/sim"
+	"github.com/tickworld/tickworld/internal/parallel"
 	"github.com/tickworld/tickworld/internal/store"
 	"github.com/tickworld/tickworld/internal/store/memstore"
 	"github.com/tickworld/tickworld/systems"
@@ -78,7 +79,7 @@ func Start(config Config) (*Server, error) {
 		return nil, err
 	}
 	start := port.Start{Settings: config.Settings, Stored: stored, Worlds: writer.KnownWorlds(), Seed: config.Seed, Now: config.Now.UnixMilli()}
-	world, err := sim.New(config.Game, start, sim.Options{Log: config.Log, Fault: config.Fault, Digest: config.Digest})
+	world, err := sim.New(config.Game, start, sim.Options{Log: config.Log, Parallel: parallel.Shuffled(config.Seed), Fault: config.Fault, Digest: config.Digest})
 	return &Server{Config: config, World: world, Writer: writer, Answers: map[uint64]port.Answer{}, clients: map[port.ConnID]*Client{}}, err
 }
 

@@ -18,6 +18,7 @@ import (
 	"github.com/tickworld/tickworld/internal/core/session"
 	"github.com/tickworld/tickworld/internal/core/sim"
 	"github.com/tickworld/tickworld/internal/net/ws"
+	"github.com/tickworld/tickworld/internal/parallel"
 	"github.com/tickworld/tickworld/internal/shell/auth"
 	"github.com/tickworld/tickworld/internal/shell/journal"
 	"github.com/tickworld/tickworld/internal/shell/machine"
@@ -148,7 +149,7 @@ func (w *World) newCore(ctx context.Context, start port.Start) (*sim.World, erro
 	go func() {
 		var err error
 		core, err = sim.New(w.config.Game, start, sim.Options{
-			Log: w.config.Log, System: w.stopwatch.lap, Meter: &w.meter, Digest: w.config.Record != "",
+			Log: w.config.Log, Parallel: parallel.OnAllCores, System: w.stopwatch.lap, Meter: &w.meter, Digest: w.config.Record != "",
 		})
 		done <- err
 	}()

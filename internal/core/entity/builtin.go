@@ -27,12 +27,12 @@ func NewBuiltin[T pointerFree](t *Table) Builtin[T] {
 }
 
 // Get returns an entity's component, or nil. The pointer is good until any entity gains or loses a Builtin.
-func (b Builtin[T]) Get(s Slot) *T { return (*T)(b.table.arche.Get(b.table.rows.At(s).handle, b.id)) }
+func (b Builtin[T]) Get(s Slot) *T { return (*T)(b.table.arche.GetUnchecked(b.table.handles[s], b.id)) }
 
 // Set gives an entity the component, or replaces it.
 func (b Builtin[T]) Set(s Slot, value T) {
 	if b.Get(s) == nil {
-		b.table.arche.Add(b.table.rows.At(s).handle, b.id)
+		b.table.arche.Add(b.table.handles[s], b.id)
 	}
 	*b.Get(s) = value
 }
@@ -40,7 +40,7 @@ func (b Builtin[T]) Set(s Slot, value T) {
 // Remove takes the component from an entity, if it has it.
 func (b Builtin[T]) Remove(s Slot) {
 	if b.Get(s) != nil {
-		b.table.arche.Remove(b.table.rows.At(s).handle, b.id)
+		b.table.arche.Remove(b.table.handles[s], b.id)
 	}
 }
 

@@ -1,10 +1,15 @@
 package entity
 
+import arche "github.com/mlange-42/arche/ecs"
+
 const slotsInPage = 256
 
 // BySlot is what another package keeps for each entity. Each value starts as zero, and is zero
 // again when its slot is reused. It never moves, so a pointer to it is good while its entity lasts.
-type BySlot[T any] struct{ pages []*[slotsInPage]T }
+type BySlot[T any] struct {
+	pages []*[slotsInPage]T
+	zero  T
+}
 
 // side is a BySlot of any type.
 type side interface {
@@ -31,13 +36,16 @@ func (b *BySlot[T]) At(s Slot) *T {
 	return &(*page)[s%slotsInPage]
 }
 
-// Get returns a copy of an entity's value. Unlike [BySlot.At], it never allocates.
-func (b *BySlot[T]) Get(s Slot) (value T) {
+// Read is [BySlot.At] for a caller that will not write. It changes nothing, so several cores may call it at once.
+func (b *BySlot[T]) Read(s Slot) *T {
 	if page := b.pages[s/slotsInPage]; page != nil {
-		return page[s%slotsInPage]
+		return &page[s%slotsInPage]
 	}
-	return value
+	return &b.zero
 }
+
+// Get returns a copy of what [BySlot.Read] points at.
+func (b *BySlot[T]) Get(s Slot) T { return *b.Read(s) }
 
 func (b *BySlot[T]) addPage() { b.pages = append(b.pages, nil) }
 
@@ -60,6 +68,7 @@ func (t *Table) takeSlot() Slot {
 		}
 	}
 	t.flags, t.present = append(t.flags, 0), append(t.present, false)
+	t.id, t.handles = append(t.id, 0), append(t.handles, arche.Entity{})
 	t.used++
 	return t.used - 1
 }
@@ -68,5 +77,6 @@ func (t *Table) freeSlot(s Slot) {
 	for _, side := range t.sides {
 		side.clear(s)
 	}
+	t.id[s], t.handles[s] = 0, arche.Entity{}
 	t.free = append(t.free, s)
 }

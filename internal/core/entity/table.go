@@ -46,7 +46,11 @@ type Table struct {
 	byID      map[ecs.Entity]Slot
 	hints     [hintCount]Slot // where Find last found an id with this remainder
 	ids       idSupply
-	present   []bool // by slot
+
+	// By slot. Nearly every use of an entity reads these, so they lie apart from the rows, in little memory.
+	present []bool
+	id      []ecs.Entity
+	handles []arche.Entity
 
 	flags []Flag // by slot
 	dirty []Slot
@@ -60,8 +64,6 @@ const hintCount = 30_013
 
 // row is what the table keeps for each entity.
 type row struct {
-	id        ecs.Entity
-	handle    arche.Entity
 	destroyed bool
 	parts     []Part
 }
@@ -100,14 +102,14 @@ func (t *Table) Expect(entities int) { t.byID = make(map[ecs.Entity]Slot, entiti
 // Create adds an entity that has no id and no component, and is not in the world.
 func (t *Table) Create() Slot {
 	s := t.takeSlot()
-	t.rows.At(s).handle = t.arche.NewEntity(t.slots.id)
+	t.handles[s] = t.arche.NewEntity(t.slots.id)
 	t.slots.Set(s, s)
 	return s
 }
 
 // Identify gives an entity that has no component yet the id under which it was stored.
 func (t *Table) Identify(s Slot, id ecs.Entity) {
-	t.rows.At(s).id, t.byID[id] = id, s
+	t.id[s], t.byID[id] = id, s
 }
 
 // IdentifyPlayer is [Table.Identify] for a session.
@@ -143,7 +145,7 @@ func (t *Table) freeAtEndOfTick(s Slot) {
 func (t *Table) Destroyed(s Slot) bool { return t.rows.At(s).destroyed }
 
 // ID returns an entity's id, or 0 if it has none.
-func (t *Table) ID(s Slot) ecs.Entity { return t.rows.At(s).id }
+func (t *Table) ID(s Slot) ecs.Entity { return t.id[s] }
 
 // Present reports whether an entity is in the world: whether it exists for game code and for
 // other players. Nothing else decides that.
@@ -176,6 +178,12 @@ func (t *Table) Find(id ecs.Entity) (Slot, bool) {
 	return *hint, t.Present(*hint)
 }
 
+// Lookup is [Table.Find] without its cache, which it writes to. So several cores may call this at once.
+func (t *Table) Lookup(id ecs.Entity) (Slot, bool) {
+	s := t.byID[id]
+	return s, t.Present(s)
+}
+
 // MustFind is [Table.Find] for game code that may not ask for an absent entity. It panics.
 func (t *Table) MustFind(id ecs.Entity) Slot {
 	s, found := t.Find(id)
@@ -199,14 +207,14 @@ func (t *Table) EndTick() {
 		if !r.destroyed { // that was rolled back
 			continue
 		}
-		if t.byID[r.id] == s {
-			delete(t.byID, r.id)
+		if t.byID[t.id[s]] == s {
+			delete(t.byID, t.id[s])
 		}
 		for i := range r.parts {
 			t.Column(r.parts[i].component).put(s, nil)
 		}
 		t.Players.put(s, nil)
-		t.arche.RemoveEntity(r.handle)
+		t.arche.RemoveEntity(t.handles[s])
 		t.freeSlot(s)
 	}
 	t.destroyed, t.Tx.destroyed = t.destroyed[:0], 0

@@ -7,8 +7,8 @@ import (
 	"github.com/tickworld/tickworld/net/protocol"
 )
 
-// Outbox is all that one tick wants done. The next tick reuses its lists, and each frame's Data and
-// Shared list. The bytes of an [Insert], a Checkpoint and the elements of the other lists are the reader's to keep.
+// Outbox is all that one tick wants done. The next tick reuses its lists, and the one after that each frame's Data.
+// The bytes of an [Insert], a Checkpoint and the elements of the other lists are the reader's to keep.
 type Outbox struct {
 	Frames     []Frame
 	Checks     []Check

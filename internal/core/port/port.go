@@ -16,6 +16,7 @@ type Port struct {
 	Now      int64  // Unix milliseconds
 	In       *Inbox // of the tick that is running
 	Log      *slog.Logger
+	Parallel Parallel
 	Digest   Digest // nil unless the run is recorded or replayed
 
 	counts  []Count

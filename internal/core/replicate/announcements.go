@@ -11,7 +11,7 @@ type announcements struct {
 	events  []*event
 	handled int // how many of the sessions that changed in this tick have been handled
 	formats [port.Formats]struct {
-		data   []byte // all the events, once a frame needs any
+		data   []byte // all the events, once the tick has made its last
 		starts []int  // of each, and then the end
 	}
 }
@@ -34,34 +34,44 @@ func (vs *Views) SendAll(name string, data []byte) {
 	}
 	for _, player := range players {
 		if stays := player.Stays(); stays || *vs.views.At(player.Slot()) != nil {
-			vs.catchUp(vs.viewOf(player.Slot()), stays)
+			vs.listen(vs.viewOf(player.Slot()), stays)
 		}
 	}
 	vs.announced.events, vs.announced.handled = append(vs.announced.events, vs.newEvent(name, data)), len(changed)
 }
 
-// catchUp gives a view the announcements that were made while it listened, and says whether it goes on.
-func (vs *Views) catchUp(v *view, listening bool) {
-	if a := vs.announced; a != nil {
-		if v.listening && v.heard < len(a.events) {
-			v.events = append(v.events, &event{span: &span{a, v.heard, len(a.events)}})
-		}
-		v.listening, v.heard = listening, len(a.events)
+// listen gives a view the announcements that were made while it listened, and says whether it goes on.
+func (vs *Views) listen(v *view, listening bool) {
+	if heard := vs.takeAnnouncements(v, listening); heard != nil {
+		vs.events.add(v.player, heard)
 	}
 }
 
-func (s *span) encoded(format port.Format, codec delta.Codec) []byte {
-	all := &s.of.formats[format]
-	if all.starts == nil {
-		all.starts = make([]int, 1, len(s.of.events)+1)
-		var p delta.Piece
-		for _, e := range s.of.events {
-			if p.Clear(); !e.withdrawn {
-				codec.AddEvent(&p, e.name, e.data)
-			}
-			all.data = (&port.Frame{Data: p.Data, Shared: p.Shared}).AppendTo(all.data)
-			all.starts = append(all.starts, len(all.data))
+// takeAnnouncements is listen for a caller that passes them on itself. It returns nil for none.
+func (vs *Views) takeAnnouncements(v *view, listening bool) (heard *event) {
+	if a := vs.announced; a != nil {
+		if v.listening && v.heard < len(a.events) {
+			heard = &event{span: &span{a, v.heard, len(a.events)}}
 		}
+		v.listening, v.heard = listening, len(a.events)
 	}
+	return heard
+}
+
+func (a *announcements) encode(format port.Format, codec delta.Codec) {
+	all := &a.formats[format]
+	all.starts = make([]int, 1, len(a.events)+1)
+	var p delta.Piece
+	for _, e := range a.events {
+		if p.Clear(); !e.withdrawn {
+			codec.AddEvent(&p, e.name, e.data)
+		}
+		all.data = (&port.Frame{Data: p.Data, Shared: p.Shared}).AppendTo(all.data)
+		all.starts = append(all.starts, len(all.data))
+	}
+}
+
+func (s *span) encoded(format port.Format) []byte {
+	all := &s.of.formats[format]
 	return all.data[all.starts[s.from]:all.starts[s.to]]
 }

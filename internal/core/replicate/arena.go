@@ -6,9 +6,9 @@ import (
 	"github.com/tickworld/tickworld/internal/delta"
 )
 
-const pageSize = 128 << 10
+const pageSize = 64 << 10
 
-// arena holds what one tick encodes, end to end in pages. The next tick reuses them, so a steady tick makes no garbage.
+// arena holds what one tick encodes, end to end in pages. A later tick reuses them, so a steady tick makes no garbage.
 type arena struct {
 	pages []*[pageSize]byte
 	used  int    // how many pages

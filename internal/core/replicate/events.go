@@ -1,10 +1,11 @@
 package replicate
 
 import (
+	"slices"
+
 	"github.com/tickworld/tickworld/ecs"
 	"github.com/tickworld/tickworld/internal/core/entity"
 	"github.com/tickworld/tickworld/internal/core/port"
-	"github.com/tickworld/tickworld/internal/delta"
 )
 
 // event is one event, which all its recipients share, or else a span of announcements.
@@ -18,7 +19,7 @@ type event struct {
 // size is that of its JSON.
 func (e *event) size() int {
 	if e.span != nil {
-		return len(e.span.encoded(port.JSON, delta.JSON{}))
+		return len(e.span.encoded(port.JSON))
 	}
 	return len(e.name) + len(e.data) + len(`,{"name":"","data":}`)
 }
@@ -26,7 +27,7 @@ func (e *event) size() int {
 func (w *writer) addEvents(format port.Format, events []*event) {
 	for _, e := range events {
 		if e.span != nil {
-			w.update.Events.Share(e.span.encoded(format, w.codec))
+			w.update.Events.Share(e.span.encoded(format))
 		} else {
 			w.codec.AddEvent(&w.update.Events, e.name, e.data)
 		}
@@ -70,7 +71,18 @@ func (vs *Views) SendNear(source entity.Slot, name string, data []byte) {
 }
 
 func (vs *Views) queue(player entity.Slot, e *event) {
-	v := vs.viewOf(player)
-	vs.catchUp(v, v.listening)
-	v.events = append(v.events, e)
+	if vs.announced != nil { // those that came before this go before it
+		v := vs.viewOf(player)
+		vs.listen(v, v.listening)
+	}
+	vs.events.add(player, e)
+}
+
+// eventsFor returns a view's events of this tick, in the memory of another list.
+func (vs *Views) eventsFor(v *view, room []*event) []*event {
+	events := slices.DeleteFunc(vs.events.read(v.player, room), func(e *event) bool { return e.withdrawn })
+	if rest := vs.takeAnnouncements(v, false); rest != nil {
+		events = append(events, rest)
+	}
+	return events
 }

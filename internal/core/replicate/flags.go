@@ -20,10 +20,13 @@ const (
 
 // gatherFlags sets the flags of the entities that changed in this tick, and offers views what may have come into them.
 func (vs *Views) gatherFlags() {
-	vs.flags, vs.stamps = grown(vs.flags, vs.entities), grown(vs.stamps, vs.entities)
+	vs.flags = grown(vs.flags, vs.entities)
 	for _, s := range vs.entities.Dirty() {
 		if vs.entities.IsDirty(s, space.Sight) {
 			vs.flags[s] = recheck
+			if player := vs.sessions.At(s); player != nil && vs.getsUpdates(player) {
+				vs.viewOf(s) // builders only read the table of views
+			}
 			vs.candidates = vs.space.AppendMaybeSeeing(vs.candidates[:0], s)
 			for _, viewer := range vs.candidates {
 				vs.offer(viewer, s)

@@ -13,12 +13,21 @@ type view struct {
 	seen    []entity.Slot // all but the player, and what it watches
 	players int           // how many of those are
 	watched []entity.Slot
-	events  []*event      // of this tick
-	offered []entity.Slot // may have come into sight in this tick, or left it
-	crowded bool          // something in sight was left out
+	crowded bool // something in sight was left out
 
 	listening bool // to this tick's announcements
 	heard     int  // how many of those lie behind it
+}
+
+// contents yields all that a view holds, with how much its clients may know of each.
+func (v *view) contents(yield func(entity.Slot, access) bool) {
+	more := yield(v.player, owner)
+	for _, s := range v.watched {
+		more = more && yield(s, watcher)
+	}
+	for _, s := range v.seen {
+		more = more && yield(s, onlooker)
+	}
 }
 
 // diff is how a view changed in this tick.
@@ -29,77 +38,74 @@ type diff struct {
 
 	watched []viewed      // and those that it has just stopped watching, but still sees
 	lost    []entity.Slot // were watched, and are gone
+
+	events []*event
 }
 
 // offer tells a view to look at an entity.
 func (vs *Views) offer(viewer, s entity.Slot) {
-	if !vs.entities.IsDirty(viewer, space.Sight) { // else it looks at everything anyway
-		v := vs.viewOf(viewer)
-		v.offered = append(v.offered, s)
+	if !vs.entities.IsDirty(viewer, space.Sight|space.Rewatched) { // else it looks at everything anyway
+		vs.offers.add(viewer, s)
 	}
 }
 
 // refresh brings a view up to date. The result is good until the next call.
-func (vs *Views) refresh(v *view) *diff {
-	d := &vs.diff
+func (b *builder) refresh(v *view) *diff {
+	d := &b.diff
 	d.changed, d.gone, d.watched, d.lost = d.changed[:0], d.gone[:0], d.watched[:0], d.lost[:0]
 
 	// A crowded view chooses again each second, and each on a tick of its own.
-	due := v.crowded && (vs.port.Tick+uint64(vs.entities.ID(v.player)))%uint64(vs.port.Settings.TickRate) == 0
+	due := v.crowded && (b.port.Tick+uint64(b.entities.ID(v.player)))%uint64(b.port.Settings.TickRate) == 0
 	var newcomers []entity.Slot
-	if due || vs.entities.IsDirty(v.player, space.Sight) {
-		v.crowded = false
-		dropped := vs.rewatch(v, d, vs.quotaOf(0).all)
-		newcomers = vs.demote(dropped, vs.lookAround(v, d), d)
-		vs.followSeen(v, d)
+	if due || b.entities.IsDirty(v.player, space.Sight|space.Rewatched) {
+		dropped := b.rewatch(v, d, b.quotaOf(0).all)
+		newcomers = b.demote(dropped, b.lookAround(v, d), d)
+		b.followSeen(v, d)
 	} else {
-		newcomers = vs.admit(v, d, vs.lookAtOffered(v, d))
+		newcomers = b.admit(v, d, b.lookAtOffered(v, d))
 	}
 	kept := len(v.seen)
 	for _, s := range newcomers {
-		vs.show(v, s)
+		b.show(v, s)
 	}
 	d.kept, d.spawned = v.seen[:kept], v.seen[kept:]
 	for _, w := range d.watched {
-		if d.flags |= vs.flags[w.slot]; w.after == onlooker {
-			vs.show(v, w.slot)
+		if d.flags |= b.flags[w.slot]; w.after == onlooker {
+			b.show(v, w.slot)
 		}
-	}
-	if v.offered = v.offered[:0]; cap(v.offered) > 256 {
-		v.offered = nil // so many come at once only now and then
 	}
 	return d
 }
 
 // lookAtOffered is all that most views need in a tick. It drops what has left sight, and returns what has come.
-func (vs *Views) lookAtOffered(v *view, d *diff) []entity.Slot {
-	v.offered = slices.DeleteFunc(v.offered, func(s entity.Slot) (again bool) {
-		again = vs.flags[s]&offered != 0
-		vs.flags[s] |= offered
+func (b *builder) lookAtOffered(v *view, d *diff) []entity.Slot {
+	b.offered = slices.DeleteFunc(b.offers.read(v.player, b.offered), func(s entity.Slot) (again bool) {
+		again = b.ownFlags[s]&offered != 0
+		b.ownFlags[s] |= offered
 		return again
 	})
-	known := vs.followSeen(v, d)
-	vs.followWatched(v, d, known)
-	return slices.DeleteFunc(v.offered, func(s entity.Slot) bool {
-		vs.flags[s] &^= offered
-		return vs.stamps[s] == known || !vs.space.Sees(v.player, s)
+	known := b.followSeen(v, d)
+	b.followWatched(v, d, known)
+	return slices.DeleteFunc(b.offered, func(s entity.Slot) bool {
+		b.ownFlags[s] &^= offered
+		return b.stamps[s] == known || !b.space.Sees(v.player, s)
 	})
 }
 
 // followSeen notes what became of each entity in a view.
 // Those that may have been offered again, and are still seen, get the stamp that it returns.
-func (vs *Views) followSeen(v *view, d *diff) (known uint64) {
-	known = vs.newStamp()
-	vs.indexes, d.flags = pick(vs.indexes, v.seen, vs.flags, recheck|offered|changed)
-	for _, i := range slices.Backward(vs.indexes) { // so that dropping one moves none that is yet to come
+func (b *builder) followSeen(v *view, d *diff) (known uint32) {
+	known = b.newStamp()
+	b.indexes, d.flags = pick(b.indexes, v.seen, b.ownFlags, recheck|offered|changed)
+	for _, i := range slices.Backward(b.indexes) { // so that dropping one moves none that is yet to come
 		s := v.seen[i]
-		if vs.flags[s]&(recheck|offered) != 0 {
-			if vs.stamps[s] = known; !vs.space.Sees(v.player, s) {
-				vs.drop(v, d, int(i))
+		if b.ownFlags[s]&(recheck|offered) != 0 {
+			if b.stamps[s] = known; !b.space.Sees(v.player, s) {
+				b.drop(v, d, int(i))
 				continue
 			}
 		}
-		if vs.flags[s]&changed != 0 {
+		if b.ownFlags[s]&changed != 0 {
 			d.changed = append(d.changed, s)
 		}
 	}
@@ -120,26 +126,26 @@ func pick(scratch []int32, list []entity.Slot, bySlot []flags, wanted flags) (in
 }
 
 // lookAround works out afresh what a view sees unwatched. It drops what should not be there, and returns what is missing.
-func (vs *Views) lookAround(v *view, d *diff) []entity.Slot {
-	vs.candidates = vs.space.AppendInRange(vs.candidates[:0], v.player)
-	watched := vs.stampAll(v.watched)
-	found := slices.DeleteFunc(vs.candidates, func(s entity.Slot) bool {
-		return s == v.player || vs.stamps[s] == watched || !vs.space.Sees(v.player, s)
+func (b *builder) lookAround(v *view, d *diff) []entity.Slot {
+	b.candidates = b.space.AppendInRange(b.candidates[:0], v.player)
+	watched := b.stampAll(v.watched)
+	found := slices.DeleteFunc(b.candidates, func(s entity.Slot) bool {
+		return s == v.player || b.stamps[s] == watched || !b.space.Sees(v.player, s)
 	})
-	return vs.replaceSeen(v, d, vs.choose(v, found, vs.quotaOf(len(v.watched))))
+	return b.replaceSeen(v, d, b.choose(v, found, b.quotaOf(len(v.watched))))
 }
 
 // replaceSeen drops from a view what is not in a list, and cuts the list down to what is not in the view.
-func (vs *Views) replaceSeen(v *view, d *diff, list []entity.Slot) (missing []entity.Slot) {
-	wanted, known := vs.stampAll(list), vs.newStamp()
+func (b *builder) replaceSeen(v *view, d *diff, list []entity.Slot) (missing []entity.Slot) {
+	wanted, known := b.stampAll(list), b.newStamp()
 	for i, s := range slices.Backward(v.seen) {
-		if vs.stamps[s] == wanted {
-			vs.stamps[s] = known
+		if b.stamps[s] == wanted {
+			b.stamps[s] = known
 		} else {
-			vs.drop(v, d, i)
+			b.drop(v, d, i)
 		}
 	}
-	return slices.DeleteFunc(list, func(s entity.Slot) bool { return vs.stamps[s] == known })
+	return slices.DeleteFunc(list, func(s entity.Slot) bool { return b.stamps[s] == known })
 }
 
 func (vs *Views) show(v *view, s entity.Slot) {
@@ -155,15 +161,15 @@ func (vs *Views) drop(v *view, d *diff, i int) {
 }
 
 // newStamp returns a number that no entity bears. Stamps compare two lists without a map.
-func (vs *Views) newStamp() uint64 {
-	vs.stamp++
-	return vs.stamp
+func (b *builder) newStamp() uint32 {
+	b.stamp++
+	return b.stamp
 }
 
-func (vs *Views) stampAll(list []entity.Slot) uint64 {
-	stamp := vs.newStamp()
+func (b *builder) stampAll(list []entity.Slot) uint32 {
+	stamp := b.newStamp()
 	for _, s := range list {
-		vs.stamps[s] = stamp
+		b.stamps[s] = stamp
 	}
 	return stamp
 }

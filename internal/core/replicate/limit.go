@@ -39,27 +39,27 @@ func (vs *Views) players(s entity.Slot) int {
 
 // admit returns the newcomers that a view is to show. If one does not fit and could outrank something that is
 // shown, the view chooses again at once. One that has only walked into range is too far away for that.
-func (vs *Views) admit(v *view, d *diff, newcomers []entity.Slot) []entity.Slot {
+func (b *builder) admit(v *view, d *diff, newcomers []entity.Slot) []entity.Slot {
 	if len(newcomers) == 0 {
 		return nil
 	}
-	q, used, contested := vs.quotaOf(len(v.watched)), quota{len(v.seen), v.players}, false
-	admitted := vs.candidates[:0]
+	q, used, contested := b.quotaOf(len(v.watched)), quota{len(v.seen), v.players}, false
+	admitted := b.candidates[:0]
 	for _, s := range newcomers {
-		if next := (quota{used.all + 1, used.players + vs.players(s)}); next.all <= q.all && next.players <= q.players {
+		if next := (quota{used.all + 1, used.players + b.players(s)}); next.all <= q.all && next.players <= q.players {
 			admitted, used = append(admitted, s), next
 		} else {
 			outranksByKind := next.players > used.players && next.players <= q.players
-			v.crowded, contested = true, contested || q.all > 0 && (outranksByKind || vs.isNear(v, s))
+			v.crowded, contested = true, contested || q.all > 0 && (outranksByKind || b.isNear(v, s))
 		}
 	}
-	if vs.candidates = admitted; !contested {
+	if b.candidates = admitted; !contested {
 		return admitted
 	}
-	vs.candidates = append(append(admitted[:0], v.seen...), newcomers...)
-	missing := vs.replaceSeen(v, d, vs.choose(v, vs.candidates, q))
-	gone := vs.stampAll(d.gone)
-	d.changed = slices.DeleteFunc(d.changed, func(s entity.Slot) bool { return vs.stamps[s] == gone })
+	b.candidates = append(append(admitted[:0], v.seen...), newcomers...)
+	missing := b.replaceSeen(v, d, b.choose(v, b.candidates, q))
+	gone := b.stampAll(d.gone)
+	d.changed = slices.DeleteFunc(d.changed, func(s entity.Slot) bool { return b.stamps[s] == gone })
 	return missing
 }
 
@@ -70,19 +70,19 @@ func (vs *Views) isNear(v *view, s entity.Slot) bool {
 }
 
 // choose cuts a list down to a quota: the nearest players, and then the nearest of the other entities.
-func (vs *Views) choose(v *view, list []entity.Slot, q quota) []entity.Slot {
+func (b *builder) choose(v *view, list []entity.Slot, q quota) []entity.Slot {
 	if len(list) <= q.players {
 		return list
 	}
 	players := 0
 	for i, s := range list {
-		if vs.players(s) > 0 {
+		if b.players(s) > 0 {
 			list[i], list[players] = list[players], s
 			players++
 		}
 	}
-	chosen := vs.keepNearest(v, list[:players], q.players)
-	return append(chosen, vs.keepNearest(v, list[players:], q.all-len(chosen))...)
+	chosen := b.keepNearest(v, list[:players], q.players)
+	return append(chosen, b.keepNearest(v, list[players:], q.all-len(chosen))...)
 }
 
 // rank decides which entities a full view shows. The least wins.
@@ -97,22 +97,22 @@ func (r rank) less(other rank) bool {
 }
 
 // keepNearest cuts a list down to a number of entities, and notes if that leaves any out.
-func (vs *Views) keepNearest(v *view, list []entity.Slot, most int) []entity.Slot {
+func (b *builder) keepNearest(v *view, list []entity.Slot, most int) []entity.Slot {
 	if len(list) <= most {
 		return list
 	}
 	v.crowded = true
-	shown := vs.stampAll(v.seen)
-	vs.ranks = vs.ranks[:0]
+	shown := b.stampAll(v.seen)
+	b.ranks = b.ranks[:0]
 	for _, s := range list {
-		r := rank{vs.space.SquaredDistance(v.player, s), vs.entities.ID(s), s}
-		if vs.stamps[s] == shown {
+		r := rank{b.space.SquaredDistance(v.player, s), b.entities.ID(s), s}
+		if b.stamps[s] == shown {
 			r.squared *= incumbency * incumbency
 		}
-		vs.ranks = append(vs.ranks, r)
+		b.ranks = append(b.ranks, r)
 	}
-	bringForward(vs.ranks, most, vs.port.Tick)
-	for i, r := range vs.ranks[:most] {
+	bringForward(b.ranks, most, b.port.Tick)
+	for i, r := range b.ranks[:most] {
 		list[i] = r.slot
 	}
 	return list[:most]

@@ -4,15 +4,14 @@ import (
 	"encoding/json"
 
 	"github.com/tickworld/tickworld/internal/core/entity"
-	"github.com/tickworld/tickworld/internal/core/session"
 	"github.com/tickworld/tickworld/internal/motion"
 	"github.com/tickworld/tickworld/net/protocol"
 )
 
 // walkCorrection returns the "walk" of the update of a connection that predicts, or nothing if its
 // client can work all of it out. To know that, it repeats what the client does.
-func (vs *Views) walkCorrection(c *session.Conn, st *stream, player entity.Slot) []byte {
-	move := c.TimedMove()
+func (vs *Views) walkCorrection(st *stream, player entity.Slot) []byte {
+	move := st.conn.TimedMove()
 	if move == nil {
 		return nil
 	}
@@ -20,7 +19,7 @@ func (vs *Views) walkCorrection(c *session.Conn, st *stream, player entity.Slot)
 	if move.HandledIn == vs.port.Tick {
 		walk.Early = new(move.Early)
 	}
-	if st.reset {
+	if st.reset || st.snapshot != nil {
 		st.motion = nil
 	} else if st.motion != nil {
 		st.motion.Follow(1, vs.port.Settings.TickRate, move.Dir, walk)

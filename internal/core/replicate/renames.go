@@ -30,6 +30,10 @@ func (vs *Views) renames(v *view, d *diff) []byte {
 			add(e.slot)
 		}
 	}
+	return encodeRenames(list)
+}
+
+func encodeRenames(list []protocol.Rename) []byte {
 	if list == nil {
 		return nil
 	}

@@ -19,65 +19,72 @@ type Views struct {
 	space    *space.Map
 	sessions *session.Table
 
-	views     *entity.BySlot[*view]
-	streams   map[port.ConnID]*stream
-	flags     []flags        // by slot
-	renamed   []entity.Slot  // in this tick
-	announced *announcements // nil until this tick has one
-	writers   [port.Formats]writer
+	views      *entity.BySlot[*view]
+	streams    map[port.ConnID]*stream
+	flags      []flags            // by slot
+	offers     lists[entity.Slot] // what may have come into sight in this tick, or left it
+	events     lists[*event]      // of this tick
+	renamed    []entity.Slot      // in this tick
+	announced  *announcements     // nil until this tick has one
+	candidates []entity.Slot      // scratch space
 
-	// Scratch space for refreshing a view.
-	diff        diff
-	stamps      []uint64 // by slot
-	stamp       uint64
-	candidates  []entity.Slot
-	nextWatched []entity.Slot
-	ranks       []rank
-	indexes     []int32
+	builders   [port.MostWorkers]*builder // each is made when its worker first runs
+	caches     [port.Formats]cache
+	broadcasts uint64
+	built      [][]outgoing // for each session
 }
 
 // NewViews returns the views of a world that has no player yet.
 func NewViews(p *port.Port, entities *entity.Table, m *space.Map, sessions *session.Table) *Views {
-	vs := &Views{
+	return &Views{
 		port: p, entities: entities, space: m, sessions: sessions,
 		views: entity.NewBySlot[*view](entities), streams: map[port.ConnID]*stream{},
+		offers: newLists[entity.Slot](entities), events: newLists[*event](entities),
 	}
-	vs.writers[port.JSON] = writer{Views: vs, codec: delta.JSON{}, kind: port.Text, steps: stepped}
-	vs.writers[port.Binary2] = writer{Views: vs, codec: new(delta.Binary), kind: port.Binary}
-	return vs
 }
 
 // Broadcast sends each connection what changed in its player's view. One that leaves in
 // this tick gets a last update. It returns the connections that have fallen too far behind to keep.
 func (vs *Views) Broadcast() (tooSlow []*session.Conn) {
-	for i := range vs.writers {
-		vs.writers[i].beginTick()
-	}
+	vs.broadcasts++
 	vs.gatherFlags()
-	for _, player := range vs.sessions.All() {
-		slot, stays := player.Slot(), player.InWorld()
-		if !stays && !(player.HasPlayed() && vs.entities.IsDirty(slot, space.Sight)) {
-			continue
+	for i := range vs.caches {
+		if c := &vs.caches[i]; c.used {
+			c.latest = grown(c.latest, vs.entities)
 		}
-		v := vs.viewOf(slot)
-		d := vs.refresh(v)
-		vs.catchUp(v, false)
-		v.events = slices.DeleteFunc(v.events, func(e *event) bool { return e.withdrawn })
-		if c := player.Conn(); c != nil && !c.LoggingIn() && !vs.send(c, v, d, stays) {
-			tooSlow = append(tooSlow, c)
-		}
-		for _, c := range vs.sessions.AttachedTo(vs.entities.ID(slot)) {
-			if !vs.send(c, v, d, stays && !c.Detaching()) {
-				tooSlow = append(tooSlow, c)
+	}
+	if vs.announced != nil {
+		vs.announced.encode(port.JSON, delta.JSON{})
+		vs.announced.encode(port.Binary2, new(delta.Binary))
+	}
+	players := vs.sessions.All()
+	vs.built = slices.Grow(vs.built[:0], len(players))[:len(players)]
+	vs.port.Parallel.Run(len(players), func(worker, i int) { vs.built[i] = vs.builder(worker).build(players[i]) })
+	for _, built := range vs.built {
+		for i := range built {
+			if out := &built[i]; out.tooSlow {
+				tooSlow = append(tooSlow, out.conn)
+			} else {
+				out.conn.SendFrame(out.frame)
 			}
 		}
-		if v.events = port.Emptied(v.events); !stays {
-			*vs.views.At(slot) = nil
+	}
+	for worker, b := range vs.builders {
+		if b != nil {
+			vs.builder(worker).endTick() // even one that had no work, so that it lets go of its frames
 		}
 	}
+	clear(vs.built)
 	vs.clearFlags()
+	vs.offers.clear()
+	vs.events.clear()
 	vs.announced = nil
 	return tooSlow
+}
+
+// getsUpdates reports whether a player is in the world, or has left it in this tick.
+func (vs *Views) getsUpdates(player *session.Session) bool {
+	return player.InWorld() || player.HasPlayed() && vs.entities.IsDirty(player.Slot(), space.Sight)
 }
 
 func (vs *Views) viewOf(player entity.Slot) *view {

@@ -75,7 +75,7 @@ func TestAnEventThatWasRolledBackIsNotSent(t *testing.T) {
 	}
 }
 
-func TestAClientThatWasBehindStartsOverAndMissesNoEvent(t *testing.T) {
+func TestAClientThatWasBehindCatchesUpAndMissesNoEvent(t *testing.T) {
 	vs, c := watching(t)
 	vs.SetBehind(c, true)
 	vs.SendAll("chime", []byte("1"))
@@ -83,7 +83,7 @@ func TestAClientThatWasBehindStartsOverAndMissesNoEvent(t *testing.T) {
 		t.Fatalf("while behind, it is sent %+v", u)
 	}
 	vs.SetBehind(c, false)
-	if u := vs.tick(t); !u.Reset || len(u.Events) != 1 {
+	if u := vs.tick(t); u.Reset || len(u.Events) != 1 {
 		t.Errorf("once drained, it is sent %+v", u)
 	}
 }

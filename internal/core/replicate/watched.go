@@ -10,9 +10,9 @@ import (
 )
 
 // followWatched is followSeen for what a view watches, in a tick in which that is the same.
-func (vs *Views) followWatched(v *view, d *diff, known uint64) {
+func (b *builder) followWatched(v *view, d *diff, known uint32) {
 	v.watched = slices.DeleteFunc(v.watched, func(s entity.Slot) bool {
-		if vs.stamps[s] = known; vs.flags[s]&recheck != 0 && !vs.space.Sees(v.player, s) {
+		if b.stamps[s] = known; b.flags[s]&recheck != 0 && !b.space.Sees(v.player, s) {
 			d.lost = append(d.lost, s)
 			return true
 		}
@@ -23,46 +23,43 @@ func (vs *Views) followWatched(v *view, d *diff, known uint64) {
 
 // rewatch works out afresh what a view watches, up to a number of entities. Those that it saw
 // anyway leave its seen ones. It returns those that it no longer watches.
-func (vs *Views) rewatch(v *view, d *diff, most int) (dropped []entity.Slot) {
-	next := vs.space.Watches.AppendWatched(vs.nextWatched[:0], v.player)
-	if vs.nextWatched = next; len(next)+len(v.watched) == 0 {
+func (b *builder) rewatch(v *view, d *diff, most int) (dropped []entity.Slot) {
+	next, all := b.space.Watches.AppendWatched(b.nextWatched[:0], v.player, most)
+	if b.nextWatched, v.crowded = next, !all; len(next)+len(v.watched) == 0 {
 		return nil
 	}
-	if len(next) > most {
-		next, v.crowded = next[:most], true
-	}
-	seen, watched, kept := vs.stampAll(v.seen), vs.stampAll(v.watched), vs.newStamp()
+	seen, watched, kept := b.stampAll(v.seen), b.stampAll(v.watched), b.newStamp()
 	for _, s := range next {
 		before := stranger
-		switch vs.stamps[s] {
+		switch b.stamps[s] {
 		case seen:
-			before, v.players = onlooker, v.players-vs.players(s)
+			before, v.players = onlooker, v.players-b.players(s)
 		case watched:
 			before = watcher
 		}
-		vs.stamps[s], d.watched = kept, append(d.watched, viewed{s, audience{before, watcher}})
+		b.stamps[s], d.watched = kept, append(d.watched, viewed{s, audience{before, watcher}})
 	}
-	isKept := func(s entity.Slot) bool { return vs.stamps[s] == kept }
+	isKept := func(s entity.Slot) bool { return b.stamps[s] == kept }
 	v.seen, dropped = slices.DeleteFunc(v.seen, isKept), slices.DeleteFunc(v.watched, isKept)
-	v.watched, vs.nextWatched = next, dropped
+	v.watched, b.nextWatched = next, dropped
 	return dropped
 }
 
 // demote sorts what a view no longer watches into what it goes on seeing, and what it loses.
 // It takes the former from the entities that the view is missing, and returns the rest of those.
-func (vs *Views) demote(dropped, missing []entity.Slot, d *diff) []entity.Slot {
+func (b *builder) demote(dropped, missing []entity.Slot, d *diff) []entity.Slot {
 	if len(dropped) == 0 {
 		return missing
 	}
-	inRange, demoted := vs.stampAll(missing), vs.newStamp()
+	inRange, demoted := b.stampAll(missing), b.newStamp()
 	for _, s := range dropped {
-		if vs.stamps[s] == inRange {
-			vs.stamps[s], d.watched = demoted, append(d.watched, viewed{s, audience{watcher, onlooker}})
+		if b.stamps[s] == inRange {
+			b.stamps[s], d.watched = demoted, append(d.watched, viewed{s, audience{watcher, onlooker}})
 		} else {
 			d.lost = append(d.lost, s)
 		}
 	}
-	return slices.DeleteFunc(missing, func(s entity.Slot) bool { return vs.stamps[s] == demoted })
+	return slices.DeleteFunc(missing, func(s entity.Slot) bool { return b.stamps[s] == demoted })
 }
 
 // despawns yields what has left a view, and why. One who hides seems only to have gone out of view.

@@ -8,7 +8,7 @@ import (
 	"github.com/tickworld/tickworld/internal/motion"
 )
 
-// writer makes the updates of the connections that take one format. It changes nothing outside itself.
+// writer makes the updates of the connections that take one format. It changes nothing outside itself and its cache.
 // An entity's handle is its slot.
 type writer struct {
 	*Views
@@ -17,31 +17,14 @@ type writer struct {
 	// steps is [stepped] in a format that spells out every step, and zero where clients take the steps themselves.
 	steps flags
 
-	// The entries that this tick has encoded, as a linked list for each entity.
-	latest  []int32 // by slot: an index of entries
-	entries []entry // the first is a blank, which ends every list
-	arena   arena
+	cache   *cache  // which the writers on all cores share
+	entries []entry // those that this one has added to it
+	arena   arena   // holds their bytes
 
 	update  delta.Update
 	entity  delta.Entity
 	pose    motion.Pose
 	scratch delta.Piece
-}
-
-// entry is an entity's spawn or change, or the world's resources, encoded for one audience.
-type entry struct {
-	viewed
-	previous int32 // as in writer.latest
-	delta.Piece
-}
-
-// beginTick forgets the last tick's entries and frames.
-func (w *writer) beginTick() {
-	for i := range w.entries {
-		w.latest[w.entries[i].slot] = 0
-	}
-	w.latest, w.entries = grown(w.latest, w.entities), append(port.Emptied(w.entries), entry{})
-	w.arena.reset()
 }
 
 // addWholeView fills the update for a client that starts afresh.
@@ -91,28 +74,17 @@ func (w *writer) add(list *delta.Piece, a audience, slots ...entity.Slot) {
 
 // addWhere is add for the entities whose flags under a mask are the wanted ones.
 func (w *writer) addWhere(list *delta.Piece, a audience, slots []entity.Slot, mask, wanted flags) {
+	latest := w.cache.latest
 	for _, s := range slots {
 		if w.flags[s]&mask != wanted {
 			continue
 		}
-		e := &w.entries[w.latest[s]]
-		if e.audience != a {
+		e := latest[s].Load()
+		if e == nil || e.audience != a {
 			e = w.find(s, a)
 		}
 		list.Add(e.Piece)
 	}
-}
-
-// find returns an entry, which it encodes if this tick has not.
-func (w *writer) find(s entity.Slot, a audience) *entry {
-	for i := w.latest[s]; i != 0; i = w.entries[i].previous {
-		if w.entries[i].audience == a {
-			return &w.entries[i]
-		}
-	}
-	w.entries = append(w.entries, entry{viewed{s, a}, w.latest[s], w.encode(s, a)})
-	w.latest[s] = int32(len(w.entries) - 1)
-	return &w.entries[w.latest[s]]
 }
 
 func (w *writer) encode(s entity.Slot, a audience) delta.Piece {
@@ -135,9 +107,9 @@ func (w *writer) encode(s entity.Slot, a audience) delta.Piece {
 	return w.arena.take(&w.scratch)
 }
 
-// frame encodes the update. Its bytes are good until the next tick.
-func (w *writer) frame(conn port.ConnID) port.Frame {
+// frame encodes the update into an arena.
+func (w *writer) frame(conn port.ConnID, into *arena) port.Frame {
 	w.codec.AddUpdate(&w.scratch, &w.update)
-	p := w.arena.take(&w.scratch)
+	p := into.take(&w.scratch)
 	return port.Frame{Conn: conn, Kind: w.kind, Data: p.Data, Shared: p.Shared}
 }

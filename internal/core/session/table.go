@@ -91,7 +91,7 @@ func (t *Table) All() []*Session { return t.all }
 func (t *Table) Of(player ecs.Entity) *Session { return t.players[player] }
 
 // At returns the session that an entity is, or nil for a non-player entity.
-func (t *Table) At(s entity.Slot) *Session { return *t.bySlot.At(s) }
+func (t *Table) At(s entity.Slot) *Session { return t.bySlot.Get(s) }
 
 // Named returns the player in the world who goes by any spelling of a name, or nil.
 func (t *Table) Named(name string) *Session { return t.byName[names.Key(name)] }

@@ -28,12 +28,13 @@ type Tick struct{ world *World }
 // World returns the world.
 func (t *Tick) World() *World { return t.world }
 
-// Options are the ways to observe a world. None changes what it does.
+// Options are the ways to run and observe a world. None changes what it does.
 type Options struct {
-	Log    *slog.Logger
-	System func(name string) // called as each system begins
-	Meter  Meter             // nil unless commands are timed
-	Digest bool              // keep a digest of each tick, for a recording
+	Log      *slog.Logger
+	Parallel port.Parallel     // nil for one core
+	System   func(name string) // called as each system begins
+	Meter    Meter             // nil unless commands are timed
+	Digest   bool              // keep a digest of each tick, for a recording
 	// Fault, for tests, hears of panics, of values that cannot be stored, and of writes that a transaction cannot see.
 	Fault func(error)
 }
@@ -88,7 +89,7 @@ type World struct {
 // New restores a world and runs the game's start-up hooks. If either fails, nothing has been saved.
 func New(game *Registry, start port.Start, options Options) (*World, error) {
 	w := &World{
-		Port:  port.Port{Settings: start.Settings, Tick: start.Stored.Tick, Now: start.Now, In: &port.Inbox{}, Log: options.Log},
+		Port:  port.Port{Settings: start.Settings, Tick: start.Stored.Tick, Now: start.Now, In: &port.Inbox{}, Log: options.Log, Parallel: options.Parallel},
 		Rules: game.Rules(), Rand: rand.New(rand.NewPCG(start.Seed, start.Stored.Tick)),
 		Name: start.Stored.Name, options: options, wereNear: map[*System][]ecs.Entity{},
 	}

@@ -9,9 +9,10 @@ const (
 	Moved                                 // it is somewhere else; known once movement is settled
 	Jumped                                // and did not walk there
 	HomeChanged                           // see [Map.Home]
-	outlook                               // its anchor has jumped, or what it watches differs
+	outlook                               // its anchor has jumped
+	Rewatched                             // what it watches differs, which changes its own view and no other
 	NextFlag                              // the first that the next package may use
 
-	// Sight is any flag that says that who sees an entity, or what it sees, may differ.
+	// Sight is any flag that says that both who sees an entity and what it sees may differ.
 	Sight = entity.Visibility | outlook
 )

@@ -54,7 +54,7 @@ func (m *Map) Position(s entity.Slot) (ecs.Position, bool) {
 }
 
 // OnMap reports whether an entity is in the world and has a position.
-func (m *Map) OnMap(s entity.Slot) bool { return m.entities.Present(s) && m.anchors.At(s).placed }
+func (m *Map) OnMap(s entity.Slot) bool { return m.entities.Present(s) && m.anchors.Read(s).placed }
 
 // Load gives an entity that is not yet in the world its saved position. That is no change.
 func (m *Map) Load(s entity.Slot, at ecs.Position) { m.positions.Set(s, at) }
@@ -131,7 +131,7 @@ func (m *Map) willChange(s entity.Slot) {
 
 // ReadPose says where an entity is and how it last stepped, which is all that a client needs to follow it.
 func (m *Map) ReadPose(s entity.Slot, into *motion.Pose) {
-	w, at := m.Walks.of.At(s), m.positions.Get(s)
+	w, at := m.Walks.of.Read(s), m.positions.Get(s)
 	if into.Stride, into.Carry, into.Nowhere = w.stride, w.carry, at == nil; at != nil {
 		into.At = *at
 	} else {

@@ -34,13 +34,13 @@ func (m *Map) setViewRadius(viewRadius int64) {
 
 // Sees reports whether one entity sees another: itself, what it watches, and what is in range and not
 // hidden. Frames, events and game code all ask here, and whenever the answer may have changed, one of
-// the two is flagged with [Sight], or they are a [Crossing].
+// the two is flagged with [Sight], the viewer with [Rewatched], or they are a [Crossing].
 // A viewer that has left the world still sees from where it was, for its last update.
 func (m *Map) Sees(viewer, target entity.Slot) bool {
 	if !m.entities.Present(target) {
 		return false
 	}
-	from, to := m.anchors.At(viewer), m.anchors.At(target)
+	from, to := m.anchors.Read(viewer), m.anchors.Read(target)
 	inRange := from.placed && to.placed && m.close(&from.at, &to.at, m.sight)
 	return inRange && (viewer == target || !m.entities.Hidden(target)) || m.Watches.Has(viewer, target)
 }
@@ -52,7 +52,7 @@ func (m *Map) close(a, b *ecs.Position, distance float64) bool {
 
 // AppendInRange appends all that is in range of a viewer, itself included, and a few that are not.
 func (m *Map) AppendInRange(list []entity.Slot, viewer entity.Slot) []entity.Slot {
-	return m.all.appendAround(list, &m.anchors.At(viewer).at, m.sight)
+	return m.all.appendAround(list, &m.anchors.Read(viewer).at, m.sight)
 }
 
 // AppendMaybeSeeing appends, once each, all the viewers that see an entity, and a few that do not.

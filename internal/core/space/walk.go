@@ -38,6 +38,9 @@ type walk struct {
 func (ws *Walks) Walk(s entity.Slot, direction ecs.Offset, driver port.ConnID) {
 	direction = motion.Heading(direction)
 	w := ws.of.At(s)
+	if w.direction == direction && w.driver == driver {
+		return
+	}
 	ws.remember(w)
 	w.direction, w.driver = direction, driver
 	ws.setPace(s, w)
@@ -83,7 +86,7 @@ func (ws *Walks) perTick(s entity.Slot) ecs.Offset {
 
 // Speed returns how fast an entity walks.
 func (ws *Walks) Speed(s entity.Slot) float64 {
-	if w := ws.of.At(s); w.ownSpeed {
+	if w := ws.of.Read(s); w.ownSpeed {
 		return w.speed
 	}
 	return float64(ws.m.port.Settings.Speed)
@@ -91,7 +94,7 @@ func (ws *Walks) Speed(s entity.Slot) float64 {
 
 // Motion returns all that decides an entity's next steps.
 func (ws *Walks) Motion(s entity.Slot) motion.State {
-	w := ws.of.At(s)
+	w := ws.of.Read(s)
 	return motion.State{Speed: ws.Speed(s), Heading: w.direction, Carry: w.carry}
 }
 
@@ -176,6 +179,9 @@ func (ws *Walks) remember(w *walk) {
 func (ws *Walks) endTick() {
 	clear(ws.trails)
 	ws.walkers = slices.DeleteFunc(ws.walkers, func(s entity.Slot) bool {
+		if ws.m.entities.IsDirty(s, Steady) && !ws.m.entities.IsDirty(s, entity.Visibility) {
+			return false // as most are, and this reads far less memory
+		}
 		w := ws.of.At(s)
 		w.listed = !ws.m.entities.Destroyed(s) && (w.direction != ecs.Offset{} || w.stride != motion.Fine{})
 		return !w.listed

@@ -1,7 +1,6 @@
 package space
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -44,11 +43,13 @@ func (ws *Watches) Set(viewer, target entity.Slot, reason string, watching bool)
 
 // Has reports whether a viewer watches an entity: because the game said so, or as the space that it is in.
 func (ws *Watches) Has(viewer, target entity.Slot) bool {
-	return ws.asked(viewer, target) || ws.m.hasSpaces && target != entity.World && ws.ownSpace(viewer) == target
+	return ws.asked(viewer, target) || ws.m.entities.IsSpace(target) && ws.ownSpace(viewer) == target
 }
 
-// AppendWatched appends all that a viewer watches: its space, and then the rest in order of id.
-func (ws *Watches) AppendWatched(list []entity.Slot, viewer entity.Slot) []entity.Slot {
+// AppendWatched appends up to a number of the entities that a viewer watches, and reports whether that is all.
+// Its space has the first place, and then those with the lowest ids.
+func (ws *Watches) AppendWatched(list []entity.Slot, viewer entity.Slot, most int) (_ []entity.Slot, all bool) {
+	start := len(list)
 	own := ws.ownSpace(viewer)
 	if own != entity.World {
 		list = append(list, own)
@@ -59,14 +60,18 @@ func (ws *Watches) AppendWatched(list []entity.Slot, viewer entity.Slot) []entit
 			list = append(list, s)
 		}
 	}
-	slices.SortFunc(list[rest:], func(a, b entity.Slot) int { return cmp.Compare(ws.m.entities.ID(a), ws.m.entities.ID(b)) })
-	return list
+	if len(list)-start <= most {
+		slices.Sort(list[rest:]) // any repeatable order will do
+		return list, true
+	}
+	ws.m.entities.SortByID(list[rest:])
+	return list[:start+most], false
 }
 
 // ownSpace returns the space that a viewer is in, or the World for the main one.
 func (ws *Watches) ownSpace(viewer entity.Slot) entity.Slot {
-	if a := ws.m.anchors.At(viewer); a.viewer && ws.m.spaceOf(&a.at) != 0 {
-		if space, found := ws.m.entities.Find(a.at.Space()); found {
+	if a := ws.m.anchors.Read(viewer); a.viewer && ws.m.spaceOf(&a.at) != 0 {
+		if space, found := ws.m.entities.Lookup(a.at.Space()); found {
 			return space
 		}
 	}
@@ -101,7 +106,7 @@ func (ws *Watches) endAll(s entity.Slot) {
 }
 
 func (ws *Watches) of(s entity.Slot) watches {
-	if w := *ws.ends.At(s); w != nil {
+	if w := ws.ends.Get(s); w != nil {
 		return *w
 	}
 	return watches{}
@@ -114,7 +119,7 @@ func (ws *Watches) setReasons(viewer, target entity.Slot, reasons []string) {
 		ws.m.entities.Tx.OnRollback(func() { ws.link(viewer, target, former) })
 	}
 	if len(former) == 0 || len(reasons) == 0 {
-		ws.m.entities.SetDirty(viewer, outlook)
+		ws.m.entities.SetDirty(viewer, Rewatched)
 		ws.m.port.Digest.Add("watches", uint64(ws.m.entities.ID(viewer)), uint64(ws.m.entities.ID(target)))
 	}
 }

@@ -37,6 +37,7 @@ func heldForEach(t testing.TB, secure bool, clients int, value []byte) int {
 	conns, frames := e.crowd(clients, port.Frame{Data: []byte("[]"), Shared: []delta.Insert{{At: 1, Data: value}}})
 	before := liveHeap()
 	e.Deliver(frames)
+	e.Flush()
 	for _, conn := range conns { // so that the sending has begun
 		if _, _, err := conn.NextReader(); err != nil {
 			t.Fatal(err)
@@ -72,6 +73,7 @@ func BenchmarkDeliver(b *testing.B) {
 			conns, frames := e.crowd(load.clients, port.Frame{Kind: port.Binary, Data: make([]byte, load.size)})
 			for b.Loop() {
 				e.Deliver(frames)
+				e.Flush()
 				b.StopTimer()
 				for _, conn := range conns {
 					if _, _, err := conn.NextReader(); err != nil {

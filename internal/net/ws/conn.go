@@ -1,6 +1,7 @@
 package ws
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -23,6 +24,9 @@ import (
 // A browser shows nothing of a message until all of it has come, so unless it is told, it cannot
 // tell a large one on a slow link from a dead link.
 const largestUnannounced = 64 << 10
+
+// readBuffers each hold a message while it is decoded. Garbage brings the collector, which makes ticks late.
+var readBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 var errFlood = errors.New("too many frames")
 
@@ -52,8 +56,9 @@ type conn struct {
 	ctx       context.Context
 	cancel    context.CancelFunc
 
-	take    uint64       // under the hub's lock, like waiting
-	waiting port.Backlog // frames since that take
+	take       uint64       // under the hub's lock, like waiting
+	waiting    port.Backlog // frames since that take
+	lastQueued int          // where its latest frame is, if the delivery that is being made has any
 }
 
 // upgrade answers the request, whether or not it fails.
@@ -74,7 +79,14 @@ func upgrade(h *Hub, w http.ResponseWriter, r *http.Request, addr netip.Addr) (*
 	ws.SetReadLimit(protocol.MaxMessageSize)
 	ws.SetCloseHandler(func(code int, _ string) error { c.finish(code, ""); return nil })
 	answerPing := ws.PingHandler()
-	ws.SetPongHandler(func(string) error { return c.heard() })
+	ws.SetPongHandler(func(data string) error {
+		if !c.writer.takeAnswer(data) {
+			return c.heard()
+		}
+		c.writer.socket.uncounted = 0 // the server asked for it, so it does not count against the rate
+		h.post(port.NetEvent{Conn: c.id, Kind: port.Heard})
+		return nil
+	})
 	ws.SetPingHandler(func(data string) error {
 		if err := c.heard(); err != nil {
 			return err
@@ -125,10 +137,13 @@ func (c *conn) readMessage() error {
 	case kind != websocket.TextMessage:
 		return badFrame(websocket.CloseUnsupportedData)
 	}
-	text, err := io.ReadAll(frame)
-	if err != nil {
+	buffer := readBuffers.Get().(*bytes.Buffer)
+	defer readBuffers.Put(buffer)
+	buffer.Reset()
+	if _, err := buffer.ReadFrom(frame); err != nil {
 		return err
 	}
+	text := buffer.Bytes()
 	c.hub.received.Add(uint64(len(text)))
 	if !utf8.Valid(text) {
 		return badFrame(websocket.CloseInvalidFramePayloadData)

@@ -48,7 +48,8 @@ type Hub struct {
 	warnOfSharing  rate.Sometimes
 	received, sent atomic.Uint64
 	live           sync.WaitGroup
-	batch          []delivery
+	delivering     sync.Mutex // held until a delivery has been sent
+	delivery       delivery
 	refusing       chan struct{} // a token for each call of TryLater
 
 	mu        sync.Mutex
@@ -177,7 +178,7 @@ func (h *Hub) Take() []port.NetEvent {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	taken := h.events
-	h.events = nil
+	h.events = make([]port.NetEvent, 0, len(taken)+len(taken)/4) // as the next tick will have about as many
 	h.takes, h.takenAt = h.takes+1, time.Now()
 	return taken
 }
@@ -196,6 +197,7 @@ func (h *Hub) Context(id port.ConnID) (context.Context, bool) {
 // ctx ends, and closes what is still open then.
 func (h *Hub) Close(ctx context.Context, last port.Frame) {
 	h.Accept(false)
+	h.Flush()
 	gone := make(chan struct{})
 	go func() {
 		h.live.Wait()

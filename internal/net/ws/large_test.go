@@ -94,8 +94,8 @@ func TestASlowClientGetsThroughALargeViewAndPlays(t *testing.T) {
 		_, message, err := conn.NextReader()
 		for tick := 0; tick < updates && err == nil; tick++ {
 			e.Deliver([]port.Frame{{Conn: opened.Conn, Data: numbered(tick)}})
-			if tick < 2 {
-				time.Sleep(1100 * time.Millisecond) // the hub judges progress once a second, and sees none
+			if tick == 0 {
+				time.Sleep(700 * time.Millisecond) // so that the probe after the view is late
 			}
 			_, err = io.CopyN(io.Discard, message, step)
 			if tick%10 == 5 {

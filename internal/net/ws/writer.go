@@ -20,8 +20,8 @@ const (
 	drainBytes  = 16 << 10 // the most of a backlog that is copied for one client: a TLS record
 )
 
-// frameBuffer holds a frame, with its header, for the length of one write.
-type frameBuffer [directBytes + 10]byte
+// frameBuffer holds a frame, with its header and a probe, for the length of one write.
+type frameBuffer [10 + directBytes + probeSize]byte
 
 var frameBuffers = sync.Pool{New: func() any { return new(frameBuffer) }}
 
@@ -35,6 +35,7 @@ type writer struct {
 	stallTimeout time.Duration
 	report       func(port.NetKind) // hears of Behind, Drained and Heard
 	tooSlow      atomic.Bool
+	closed       atomic.Bool
 
 	mu           sync.Mutex
 	backlog      backlog
@@ -44,6 +45,7 @@ type writer struct {
 	closing      bool
 	onDrained    func()
 	sentAtPing   int64
+	reminder     *time.Timer // repeats the probe of a client that is behind
 }
 
 // hijacker puts a writer between gorilla and the connection that it upgrades.
@@ -66,7 +68,10 @@ func (h hijacker) Hijack() (net.Conn, *bufio.ReadWriter, error) {
 func (w *writer) SetWriteDeadline(time.Time) error { return nil }
 
 // Close ends the connection at once, with no close_notify from TLS.
-func (w *writer) Close() error { return w.socket.Close() }
+func (w *writer) Close() error {
+	w.closed.Store(true)
+	return w.socket.Close()
+}
 
 // Write is for gorilla, which writes the handshake and each control frame in one call.
 func (w *writer) Write(p []byte) (int, error) {
@@ -77,11 +82,9 @@ func (w *writer) Write(p []byte) (int, error) {
 		return 0, net.ErrClosed
 	}
 	w.ended = last
-	if w.draining {
-		w.backlog.add(p)
-		w.queued(len(p))
-	} else {
-		w.writeNow(p)
+	w.backpressure.count(len(p))
+	if w.write(p); !last {
+		w.judge()
 	}
 	return len(p), nil
 }
@@ -97,14 +100,23 @@ func (w *writer) send(frame *port.Frame) bool {
 	if frame.Kind == port.Ping {
 		w.answerByProgress()
 	}
+	if w.backpressure.opensWithProbe(size) {
+		w.write(w.newProbe())
+	}
+	var probe []byte
+	if w.backpressure.count(size) {
+		probe = w.newProbe()
+	}
 	if w.draining || size > directBytes {
 		w.backlog.addFrame(frame)
-		w.queued(size)
-		return true
+		w.backlog.add(probe)
+		w.startDraining()
+	} else {
+		buffer := frameBuffers.Get().(*frameBuffer)
+		w.write(append(frame.AppendTo(appendHeader(buffer[:0], frame.Kind, size)), probe...))
+		frameBuffers.Put(buffer)
 	}
-	buffer := frameBuffers.Get().(*frameBuffer)
-	w.writeNow(frame.AppendTo(appendHeader(buffer[:0], frame.Kind, size)))
-	frameBuffers.Put(buffer)
+	w.judge()
 	return true
 }
 
@@ -132,27 +144,22 @@ func (w *writer) answerByProgress() {
 	w.sentAtPing = sent
 }
 
-func (w *writer) writeNow(p []byte) {
+func (w *writer) write(p []byte) {
+	if w.draining {
+		w.backlog.add(p)
+		return
+	}
 	w.Conn.Write(p) // a socket that fails is closed, and the reader reports that
 	if w.socket.overflowSize() > 0 {
 		w.startDraining()
 	}
 }
 
-func (w *writer) queued(size int) {
-	if !w.draining {
-		w.startDraining()
-	} else if w.backpressure.fallsBehind(size, w.waiting()) {
-		w.report(port.Behind)
-	}
-}
-
-func (w *writer) waiting() int { return w.backlog.size + w.socket.overflowSize() }
-
 func (w *writer) startDraining() {
-	w.draining = true
-	w.backpressure.sample(w.waiting())
-	go w.drain()
+	if !w.draining {
+		w.draining = true
+		go w.drain()
+	}
 }
 
 func (w *writer) drain() {
@@ -177,7 +184,7 @@ func (w *writer) writeNext() (more bool) {
 	}
 	defer w.mu.Unlock()
 	w.backlog, w.draining = backlog{}, false
-	if w.backpressure.catchesUp() {
+	if w.backpressure.drained(time.Now()) {
 		w.report(port.Drained)
 	}
 	if w.onDrained != nil {

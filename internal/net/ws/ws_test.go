@@ -162,10 +162,9 @@ func TestAByeArrivesBehindABacklogAndUnreadInput(t *testing.T) {
 	}
 }
 
-// A client that is behind starts afresh with its whole view, so that view must not put it behind again.
 func TestOneLargeFrameDoesNotPutAClientBehind(t *testing.T) {
 	for _, secure := range []bool{false, true} {
-		for size, wait := range map[int]time.Duration{2 << 20: 0, 900 << 10: 1100 * time.Millisecond} {
+		for size, wait := range map[int]time.Duration{2 << 20: 0, 900 << 10: 700 * time.Millisecond} {
 			t.Run(fmt.Sprintf("%d bytes, TLS %v", size, secure), func(t *testing.T) {
 				t.Parallel()
 				e := newEdge(t, ws.Config{}, secure)
@@ -179,7 +178,7 @@ func TestOneLargeFrameDoesNotPutAClientBehind(t *testing.T) {
 				if err != nil {
 					t.Fatal(err)
 				}
-				time.Sleep(wait) // the hub judges progress once a second
+				time.Sleep(wait) // so that the probe after the frame is late
 				e.Deliver([]port.Frame{{Conn: opened.Conn, Data: []byte("the next update")}})
 				if _, behind := e.happened(port.Behind); behind {
 					t.Error("the client is behind, though it is making progress")
@@ -208,17 +207,18 @@ func TestAClientThatStopsReadingIsDroppedAsTooSlow(t *testing.T) {
 func TestFramesForManyConnectionsKeepTheirOrder(t *testing.T) {
 	e := newEdge(t, ws.Config{}, false)
 	conns := map[port.ConnID]*websocket.Conn{}
-	for range 5 {
+	for range 130 { // enough to be spread over cores
 		conn, opened := e.dial(nil)
 		conns[opened.Conn] = conn
 	}
 	var frames []port.Frame
-	for n := range 200 { // enough to be spread over cores
+	for n := range 6 {
 		for id := range conns {
 			frames = append(frames, port.Frame{Conn: id, Data: fmt.Append(nil, id, n)})
 		}
 	}
-	e.Deliver(frames)
+	e.Deliver(frames[:len(frames)/2])
+	e.Deliver(frames[len(frames)/2:])
 	for _, frame := range frames {
 		if _, text, err := conns[frame.Conn].ReadMessage(); !bytes.Equal(text, frame.Data) {
 			t.Fatalf("got %q and %v, want %q", text, err, frame.Data)

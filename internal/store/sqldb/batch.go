@@ -4,7 +4,9 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"runtime"
 	"strings"
+	"time"
 
 	"github.com/tickworld/tickworld/internal/store"
 )
@@ -16,6 +18,10 @@ const (
 
 	// sqliteRows to a statement is few, as the driver binds parameters in quadratic time.
 	sqliteRows = 25
+
+	// A checkpoint can take longer than a tick. On a core that they share, Go would give each 10 ms in turn, and
+	// updates would be late once a second. So a write gives way this often, and mostly runs between ticks.
+	yieldEvery = time.Millisecond
 )
 
 // Batch is a statement that reads many rows of values from a table named batch.
@@ -34,7 +40,12 @@ type Add func(values ...any)
 // Write runs a batch's statement on the rows that fill adds, a bounded number at a time.
 func (t *Tx) Write(b Batch, fill func(Add)) {
 	w := &batchWriter{Tx: t, Batch: b, width: strings.Count(b.Columns, ",") + 1}
+	yielded := time.Now()
 	fill(func(values ...any) {
+		if time.Since(yielded) > yieldEvery {
+			runtime.Gosched()
+			yielded = time.Now()
+		}
 		w.values = append(w.values, values...)
 		if w.tally.add(t.Ctx, values) || !t.Postgres && len(w.values) == sqliteRows*w.width {
 			w.flush()

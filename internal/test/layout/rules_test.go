@@ -25,7 +25,7 @@ var core = [][]layer{
 	{{"internal/core/session", []string{"net/netip"}}},
 	{{"internal/core/persist", nil}},
 	{{"internal/core/letters", nil}, {"internal/core/goods", nil}},
-	{{"internal/core/replicate", nil}},
+	{{"internal/core/replicate", []string{"sync/atomic"}}},
 	{{"internal/core/topics", nil}},
 	{{"internal/core/sim", []string{"context", "runtime", "runtime/debug", "sync/atomic"}}},
 	{{"systems", nil}, {"game", []string{"context"}}},

@@ -1,0 +1,61 @@
+// Package parallel runs independent pieces of work side by side. The shell lends it to the core,
+// which starts no goroutine of its own. It is not for games.
+package parallel
+
+import (
+	"math/rand/v2"
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"github.com/tickworld/tickworld/internal/core/port"
+)
+
+const (
+	// piecesPerWorker is about the least work that repays waking another core, if a piece is a view or a frame.
+	piecesPerWorker = 64
+	// piecesPerTurn is how many a worker takes at once. Workers go on taking more, so a core that is busy holds nobody up.
+	piecesPerTurn = 16
+)
+
+// Workers returns how many cores [OnAllCores] would use.
+func Workers(pieces int) int {
+	return max(1, min(runtime.GOMAXPROCS(0), port.MostWorkers, pieces/piecesPerWorker))
+}
+
+// OnAllCores is the [port.Parallel] of a live server. The caller is the first worker, and with one core the only one.
+func OnAllCores(pieces int, do func(worker, piece int)) {
+	var taken atomic.Int64
+	var unfinished sync.WaitGroup // counts pieces, so that nobody waits for a worker that never got a core
+	unfinished.Add(pieces)
+	work := func(worker int) {
+		for {
+			from := int(taken.Add(piecesPerTurn)) - piecesPerTurn
+			to := min(from+piecesPerTurn, pieces)
+			if from >= to {
+				return
+			}
+			for piece := from; piece < to; piece++ {
+				do(worker, piece)
+			}
+			unfinished.Add(from - to)
+		}
+	}
+	for worker := range Workers(pieces) - 1 {
+		go work(worker + 1)
+	}
+	work(0)
+	unfinished.Wait()
+}
+
+// Shuffled returns a [port.Parallel] for tests. It does the pieces one at a time, in a random order and as random
+// workers, so that a dependence on either shows in a way that the seed repeats.
+func Shuffled(seed uint64) port.Parallel {
+	const workers = 3
+	random := rand.New(rand.NewPCG(seed, 0))
+	return func(pieces int, do func(worker, piece int)) {
+		for _, piece := range random.Perm(pieces) {
+			do(random.IntN(workers), piece)
+		}
+	}
+}
