@@ -32,6 +32,7 @@ soak:
 
 bench:
 	$(GO_TEST) -run '^$$' -bench . -p 1 ./...
+	$(GO_TEST) -run '^$$' -bench 'RPG/players=2000' -benchtime 400x -cpu 1,2 ./systems
 
 # What a player costs a real server. See docs/reference/performance.md.
 cost:

@@ -30,6 +30,7 @@ type options struct {
 	WarmUp      time.Duration `default:"3s" help:"How long all play before a run is measured."`
 	Duration    time.Duration `default:"10s" help:"How long a run is measured."`
 	Patience    time.Duration `default:"10s" help:"How much longer a run may go on, to show that it was played."`
+	Serial      bool          `help:"Play as long again under a CPU profile, to find the share of the CPU that must be on one core."`
 	Pin         bool          `default:"true" negatable:"" help:"Give the server the first core and the clients the rest, with taskset."`
 }
 
@@ -124,6 +125,11 @@ func report(out io.Writer, o options, chosen []load, results [][]result) error {
 			median(sorted(runs, func(r result) float64 { return r.bytes })),
 			median(sorted(runs, func(r result) float64 { return r.updates })),
 			median(sorted(runs, func(r result) float64 { return r.disk })))
+	}
+	for i, runs := range results {
+		if shares := sorted(runs, func(r result) float64 { return r.serial }); o.Serial && chosen[i].isGame() {
+			fmt.Fprintf(table, "%s: %.0f%% of the CPU is serial (%.0f-%.0f)\n", chosen[i].name, median(shares), shares[0], shares[len(shares)-1])
+		}
 	}
 	return table.Flush()
 }

@@ -18,6 +18,7 @@ var errNotPlayed = errors.New("the game was not really played")
 type result struct {
 	subprotocol                       string
 	cpu, memory, bytes, updates, disk float64
+	serial                            float64 // percent of the CPU
 }
 
 // measure makes one run, on a new server with an empty world.
@@ -27,7 +28,7 @@ func measure(ctx context.Context, o options, l load, programs string) (result, e
 		return result{}, err
 	}
 	defer os.RemoveAll(data)
-	ctx, kill := context.WithTimeout(ctx, longestSetUp+o.WarmUp+o.Duration+o.Patience)
+	ctx, kill := context.WithTimeout(ctx, longestSetUp+o.WarmUp+2*o.Duration+o.Patience)
 	defer kill()
 	s, err := startServer(ctx, o, l, programs, data)
 	if err != nil {
@@ -35,6 +36,10 @@ func measure(ctx context.Context, o options, l load, programs string) (result, e
 	}
 	c := newCrowd(ctx, o, l, s.url)
 	r, err := sample(s, c)
+	if err == nil && o.Serial && l.isGame() { // afterwards, as a profile has a cost of its own
+		r.serial, err = s.serialShare(ctx, o.Duration)
+		err = cmp.Or(err, c.play(0))
+	}
 	c.leave()
 	return r, errors.Join(err, s.stop())
 }

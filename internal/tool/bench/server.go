@@ -16,16 +16,21 @@ import (
 
 var (
 	banner = regexp.MustCompile(`Play at +http://(127\.0\.0\.1:\d+)/`)
+	admin  = regexp.MustCompile(`Operate at +(http://127\.0\.0\.1:\d+)/`)
 	logged = regexp.MustCompile(`.*level=ERROR.*`)
 )
 
-func isSetting(variable string) bool { return strings.HasPrefix(variable, "WORLD_") }
+// isSetting spots what must not reach a server: WORLD_DATABASE would put the players in a real world, and a GOGC meant for the compiler would multiply its memory.
+func isSetting(variable string) bool {
+	return strings.HasPrefix(variable, "WORLD_") || strings.HasPrefix(variable, "GOGC=")
+}
 
 // server is a load's program, running as a child.
 type server struct {
-	url, logPath string
-	process      *exec.Cmd
-	exited       chan struct{}
+	url, admin    string
+	data, logPath string
+	process       *exec.Cmd
+	exited        chan struct{}
 }
 
 // startServer keeps the world and the log in data. The process is killed when ctx ends.
@@ -34,14 +39,14 @@ func startServer(ctx context.Context, o options, l load, programs, data string) 
 	if o.Pin {
 		line = append([]string{"taskset", "-c", "0"}, line...)
 	}
-	s := &server{logPath: filepath.Join(data, "log"), process: exec.CommandContext(ctx, line[0], line[1:]...), exited: make(chan struct{})}
+	s := &server{data: data, logPath: filepath.Join(data, "log"), process: exec.CommandContext(ctx, line[0], line[1:]...), exited: make(chan struct{})}
 	log, err := os.Create(s.logPath)
 	if err != nil {
 		return nil, err
 	}
 	defer log.Close()
 	s.process.Stdout, s.process.Stderr = log, log
-	s.process.Env = slices.DeleteFunc(os.Environ(), isSetting) // WORLD_DATABASE would put the players in a real world
+	s.process.Env = slices.DeleteFunc(os.Environ(), isSetting)
 	if err := s.process.Start(); err != nil {
 		return nil, err
 	}
@@ -52,6 +57,9 @@ func startServer(ctx context.Context, o options, l load, programs, data string) 
 	for {
 		if address := banner.FindStringSubmatch(s.log()); address != nil {
 			s.url = "ws://" + address[1] + "/ws"
+			if address = admin.FindStringSubmatch(s.log()); address != nil { // the floor has none
+				s.admin = address[1]
+			}
 			return s, nil
 		}
 		select {
