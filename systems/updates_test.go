@@ -87,7 +87,7 @@ func TestAClientThatFallsBehindCatchesUpAndMissesNoEvent(t *testing.T) {
 	equal(t, decode[note](t, alice.Events[29].Data), note{29})
 
 	alice.Do(port.Behind)
-	for range 40_000 {
+	for range 80_000 {
 		w.game().SendAll(note{})
 	}
 	w.Step()

@@ -11,7 +11,7 @@ import (
 )
 
 // maxQueued bounds the bytes of events and replies that wait for a client that is behind.
-const maxQueued = 1 << 20
+const maxQueued = 2 << 20
 
 // stream is the state of the updates to one connection.
 type stream struct {

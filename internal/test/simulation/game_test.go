@@ -82,7 +82,7 @@ func (p *play) install(g *game.Game) {
 		"warp":   func(t *game.Tick, from ecs.Entity, _ int64) { p.warp(t, from) },
 		"dress":  dress,
 		"errand": func(t *game.Tick, from ecs.Entity, _ int64) { t.Start(errand{int64(from)}) },
-		"shout":  func(t *game.Tick, from ecs.Entity, _ int64) { t.Send(from, shout{strings.Repeat("a", 1<<20)}) },
+		"shout":  func(t *game.Tick, from ecs.Entity, _ int64) { t.Send(from, shout{strings.Repeat("a", 2<<20)}) },
 		"panic":  func(t *game.Tick, from ecs.Entity, n int64) { dress(t, from, n); panic(deliberatePanic) },
 	}
 	for _, name := range slices.Sorted(maps.Keys(commands)) {
