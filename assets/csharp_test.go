@@ -20,7 +20,7 @@ func runCSharp(t *testing.T, class string, script testkit.Script) {
 
 func TestCSharpWithNoServer(t *testing.T) {
 	t.Parallel()
-	for _, class := range []string{"Vectors", "Timing", "GameCode"} {
+	for _, class := range []string{"Vectors", "Timing", "Routes", "GameCode"} {
 		t.Run(class, func(t *testing.T) {
 			runCSharp(t, class, testkit.Script{Env: map[string]string{"VECTORS": testkit.VectorsFile()}})
 		})
@@ -57,6 +57,12 @@ func TestCSharpMovesBetweenWorlds(t *testing.T) {
 	database := "--database=" + testkit.Postgres(t)
 	east, west := testkit.Start(t, database, "--world=east"), testkit.Start(t, database, "--world=west")
 	runCSharp(t, "Worlds", testkit.Script{Env: map[string]string{"EAST": east.URL(), "WEST": west.URL()}})
+}
+
+func TestCSharpOnTheFerry(t *testing.T) {
+	t.Parallel()
+	worlds := testkit.StartFerry(t)
+	runCSharp(t, "Ferry", testkit.Script{Env: map[string]string{"URL": worlds.Main.URL()}, Actions: worlds.Actions()})
 }
 
 func TestCSharpLosesNothingOfAFlood(t *testing.T) {

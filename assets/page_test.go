@@ -17,6 +17,14 @@ func TestThePageLeadsFromOneWorldToAnother(t *testing.T) {
 	})
 }
 
+func TestThePageOnTheFerry(t *testing.T) {
+	t.Parallel()
+	worlds := testkit.StartFerry(t)
+	testkit.RunBrowser(t, testkit.Script{
+		File: "test/ferry-page.test.js", Env: map[string]string{"PAGE": "http://" + worlds.Main.Addr, "URL": worlds.Main.URL()}, Actions: worlds.Actions(),
+	})
+}
+
 func TestThePageInChromium(t *testing.T) {
 	t.Parallel()
 	server := testkit.Start(t, "--auth=password", "--save-every=1h", "--spawn="+far+",-"+far+",0", "--spawn-spread=0")

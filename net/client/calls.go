@@ -24,7 +24,8 @@ type Call struct {
 	result json.RawMessage
 	err    error
 
-	accountChange bool
+	change  *protocol.Request // if it is one to the account
+	oldName string            // of the account, when that was sent
 
 	durable bool   // it succeeds only once its tick is
 	tick    uint64 // of its reply

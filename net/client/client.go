@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"sync"
 
@@ -25,18 +26,19 @@ type Client struct {
 	done      chan struct{}
 	callbacks queue
 
-	mu       sync.Mutex
-	link     *link // nil between links
-	session  Session
-	roles    []string
-	status   protocol.Liveness
-	mirror   delta.Mirror
-	doubtful bool
-	current  bool          // the mirror is as the present link would have it
-	changed  chan struct{} // closed at the next change of the view; nil if nobody waits
-	pending  []*Call       // in order of seq, all sent on the latest link
-	heading  ecs.Offset    // of the last move
-	err      error
+	mu         sync.Mutex
+	link       *link // nil between links
+	session    Session
+	roles      []string
+	status     protocol.Liveness
+	mirror     delta.Mirror
+	doubtful   bool
+	current    bool          // the mirror is as the present link would have it
+	changed    chan struct{} // closed at the next change of the view; nil if nobody waits
+	pending    []*Call       // in order of seq, all sent on the latest link
+	lostChange *Call         // a change to the account whose link ended before its answer
+	heading    ecs.Offset    // of the last move
+	err        error
 
 	prediction     prediction
 	announcedSpace ecs.Entity
@@ -52,9 +54,10 @@ type Client struct {
 
 // Session is what the server said when it last let the client in, and has said of the account since.
 type Session struct {
-	ID   ecs.Entity
-	Name string // as the server spells it
-	Role Role   // never Auto
+	ID    ecs.Entity
+	Name  string // as the server spells it
+	World string // the name of the one that the player is in
+	Role  Role   // never Auto
 
 	Token   string // resumes the player from another process; keep it as secret as a password
 	Created bool   // the player had never been in the world
@@ -73,8 +76,9 @@ type Session struct {
 // "ws://localhost:7780/ws". It returns once the view has arrived, or at once if it attached to a
 // player who is out of the world. The context limits only this call.
 //
-// If the server refuses with a time to try again, Connect waits and does so. Any other failure is
-// returned: an [*Error], an [*HTTPError], a [*ByeError], or that of the network.
+// Connect follows the player to its world. It waits in a queue, for a world that is closed or down, and
+// whenever the server names a time to try again. Any other failure is returned:
+// an [*Error], an [*HTTPError], a [*ByeError], or that of the network.
 func Connect(ctx context.Context, address string, o Options) (*Client, error) {
 	o.Role, o.Reconnect = cmp.Or(o.Role, Play), o.Reconnect.withDefaults()
 	url, err := socketURL(address)
@@ -87,7 +91,7 @@ func Connect(ctx context.Context, address string, o Options) (*Client, error) {
 	c.ctx, c.stop = context.WithCancelCause(context.WithoutCancel(ctx))
 	c.durable.client = c
 	c.prediction.start(c)
-	go (&connector{client: c, url: url}).run()
+	go (&connector{client: c, route: route{url: url, home: url, away: url}}).run()
 	if _, err := c.Wait(ctx, func(v View) bool { return v.Connected }); err != nil {
 		c.Close()
 		return nil, err
@@ -127,6 +131,7 @@ func (c *Client) end(cause error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.abandonCalls(cause)
+	c.finishLostChange(fmt.Errorf("%w: %v", ErrUnknown, cause))
 	c.err = cause
 	close(c.done)
 	c.wake()

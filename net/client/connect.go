@@ -15,71 +15,70 @@ const mostEvictions = 2
 
 // connector gets a client in and keeps it there, on the client's one lasting goroutine.
 type connector struct {
-	client     *Client
-	url        string
-	generation int64 // of the account, as the last attach found it
-	evictions  int   // resumes in a row that took the player from another client with its token
+	client      *Client
+	route       route
+	established bool  // a server has taken the client, or has had it wait or go elsewhere, so its address is right
+	tries       int   // that have failed in a row; those below 0 are quick ones
+	generation  int64 // of the account, as the last attach found it
+	evictions   int   // resumes in a row that took the player from another client with its token
 }
 
 // run gets in, listens until the link is lost, and gets in again.
 func (k *connector) run() {
-	backoff := k.client.options.Reconnect
-	l, err := k.enterFirst()
-	for err == nil {
-		err = k.listen(l)
-		l.close()
-		if leaving := k.lose(err); leaving || final(err) || backoff.Off {
+	l, err := k.enter()
+	for {
+		if err == nil {
+			err = k.listen(l)
+			l.close()
+			if leaving := k.lose(err); leaving {
+				break
+			}
+		}
+		if err = k.awaitRetry(err); err != nil {
 			break
 		}
-		if k.evictions >= mostEvictions {
-			err = ErrContested
-			break
-		}
-		l, err = k.retry(err, func(err error) bool { return !final(err) })
+		l, err = k.enter()
 	}
 	k.client.end(err)
 }
 
-// enterFirst retries only when the server names a time to, so that a wrong address or a stopped server is reported at once.
-func (k *connector) enterFirst() (*link, error) {
-	invited := func(err error) bool {
-		refused, ok := errors.AsType[*Error](err)
-		return ok && refused.RetryAfter > 0 && !k.client.options.Reconnect.Off
-	}
-	l, err := k.enter()
-	if err != nil {
-		return k.retry(err, invited)
-	}
-	return l, nil
-}
-
-// retry tries to get in for as long as the last failure is worth another try.
-func (k *connector) retry(err error, worthIt func(error) bool) (*link, error) {
+// awaitRetry returns nil when it is time to try again after a failure, or else what the client is to end with.
+func (k *connector) awaitRetry(cause error) error {
 	c := k.client
-	backoff := c.options.Reconnect
-	try := 0
-	if bye, ok := errors.AsType[*ByeError](err); ok && bye.Code == protocol.ByeShutdown {
-		try = -quickTries
-	}
-	for ; worthIt(err) && c.ctx.Err() == nil; try++ {
-		if try == backoff.Tries {
-			return nil, fmt.Errorf("%w after %d tries: %w", ErrGaveUp, try, err)
-		}
-		wait := max(backoff.delay(try), retryAfter(err))
-		if onRetry, cause := c.options.OnRetry, err; onRetry != nil {
-			c.later(func() { onRetry(c, cause, wait) })
-		}
-		select {
-		case <-time.After(wait):
-		case <-c.ctx.Done():
-			return nil, err
-		}
-		var l *link
-		if l, err = k.enter(); err == nil {
-			return l, nil
+	if to, moved := destination(cause); moved {
+		k.established = true
+		if err := k.route.follow(to); err != nil || !k.route.circling() {
+			return cmp.Or(err, c.ctx.Err())
 		}
 	}
-	return nil, err
+	refused, _ := errors.AsType[*Error](cause)
+	if refused != nil && refused.isWait() {
+		k.established, k.tries = true, 0
+	}
+	if bye, ok := errors.AsType[*ByeError](cause); ok && bye.Code == protocol.ByeShutdown {
+		k.tries = -quickTries
+	}
+	switch backoff := c.options.Reconnect; {
+	case final(cause) || backoff.Off || c.ctx.Err() != nil:
+		return cause
+	case !k.established && refused == nil: // a wrong address or a stopped server is reported at once
+		return cause
+	case k.evictions >= mostEvictions:
+		return ErrContested
+	case k.tries == backoff.Tries:
+		return fmt.Errorf("%w after %d tries: %w", ErrGaveUp, k.tries, cause)
+	}
+	wait := max(c.options.Reconnect.delay(k.tries), retryAfter(cause))
+	k.tries++
+	if onRetry := c.options.OnRetry; onRetry != nil {
+		c.later(func() { onRetry(c, cause, wait) })
+	}
+	select {
+	case <-time.After(wait):
+		return nil
+	case <-c.ctx.Done():
+		return cause
+	}
 }
 
 // errNobodyPlaying tells the role Auto to log in.
@@ -94,7 +93,11 @@ func (k *connector) enter() (*link, error) {
 	}
 	switch {
 	case s.Token != "":
-		return k.open(protocol.Request{Type: protocol.TypeResume, Token: s.Token})
+		l, err := k.open(protocol.Request{Type: protocol.TypeResume, Token: s.Token})
+		if refused, ok := errors.AsType[*Error](err); ok && refused.Code == protocol.InvalidToken {
+			return k.recoverChange(refused)
+		}
+		return l, err
 	case s.Role == Control || s.Role == Observe:
 		request.Mode, request.Generation = protocol.Mode(s.Role), k.generation
 		return k.open(request)
@@ -120,21 +123,22 @@ func (k *connector) open(request protocol.Request) (*link, error) {
 	if err != nil {
 		return nil, err
 	}
-	l, err := dial(c.ctx, k.url, &c.options, c.checkDoubt)
+	l, err := dial(c.ctx, k.route.url, &c.options, c.checkDoubt)
 	if err != nil {
+		k.route.failed()
 		return nil, err
 	}
 	l.keepAlive(c.Session().Rules)
 	c.prediction.greet(l)
 	l.send(message)
-	if err := k.awaitAnswer(l); err != nil {
+	if err := k.awaitAnswer(l, request.Type); err != nil {
 		l.close()
 		return nil, err
 	}
 	return l, nil
 }
 
-func (k *connector) awaitAnswer(l *link) error {
+func (k *connector) awaitAnswer(l *link, asked protocol.Type) error {
 	for {
 		f, err := l.read()
 		if err != nil {
@@ -146,20 +150,52 @@ func (k *connector) awaitAnswer(l *link) error {
 			if err := f.decode(&e); err != nil {
 				return err
 			}
+			k.keepNewGuest(e.Secret)
 			return refusal(e)
+		case protocol.TypeQueued:
+			var q protocol.Queued
+			if err := f.decode(&q); err != nil {
+				return err
+			}
+			k.queued(l, q)
 		case protocol.TypePong:
 			if err := k.handle(f); err != nil {
 				return err
 			}
 		case protocol.TypeWelcome:
-			return k.welcomed(l, f)
+			return k.welcomed(l, f, asked)
 		case protocol.TypeAttached:
 			return k.attached(l, f)
 		}
 	}
 }
 
-func (k *connector) welcomed(l *link, f frame) error {
+// arrived notes that a world has let the client in, or into its queue.
+func (k *connector) arrived() {
+	k.route.arrived()
+	k.established, k.tries = true, 0
+}
+
+func (k *connector) queued(l *link, q protocol.Queued) {
+	c := k.client
+	k.arrived()
+	k.keepNewGuest(q.Secret)
+	l.keepAlive(protocol.Rules{HeartbeatTimeout: q.HeartbeatTimeout})
+	if onQueue := c.options.OnQueue; onQueue != nil {
+		c.later(func() { onQueue(c, q.Place, q.Waiting) })
+	}
+}
+
+// keepNewGuest takes the secret, if any, of a guest whom a login has made but not let in. The same login would make another.
+func (k *connector) keepNewGuest(secret string) {
+	if c := k.client; secret != "" {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.options.Secret, c.session.Secret = secret, secret
+	}
+}
+
+func (k *connector) welcomed(l *link, f frame, asked protocol.Type) error {
 	c := k.client
 	var w protocol.Welcome
 	if err := f.decode(&w); err != nil {
@@ -167,6 +203,9 @@ func (k *connector) welcomed(l *link, f frame) error {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if err := c.settleLostChange(w, asked); err != nil {
+		return err
+	}
 	c.settleLostCalls(w)
 	if foreign := w.LastSeq != 0 && (w.LastSeq <= c.seqBase || w.LastSeq > c.seq); foreign && c.session.ID != 0 {
 		k.evictions++
@@ -174,7 +213,7 @@ func (k *connector) welcomed(l *link, f frame) error {
 		k.evictions = 0
 	}
 	c.status, c.options.Password, c.options.JWT = protocol.Active, "", ""
-	s := Session{ID: w.ID, Name: w.Name, Role: Play, Token: w.Token, Created: w.Created, Resumed: w.Resumed, Guest: w.Guest, Release: w.Release, Rules: w.Rules}
+	s := Session{ID: w.ID, Name: w.Name, World: w.Run.World, Role: Play, Token: w.Token, Created: w.Created, Resumed: w.Resumed, Guest: w.Guest, Release: w.Release, Rules: w.Rules}
 	if w.Guest {
 		s.Secret = cmp.Or(w.Secret, c.session.Secret)
 	}
@@ -194,7 +233,7 @@ func (k *connector) attached(l *link, f frame) error {
 	if c.session.Role == Auto && a.Status != protocol.Active {
 		return errNobodyPlaying
 	}
-	k.adopt(l, Session{ID: a.ID, Name: a.Name, Role: Role(a.Mode), Guest: c.options.Secret != "", OtherControllers: a.OtherControllers, Release: a.Release, Rules: a.Rules})
+	k.adopt(l, Session{ID: a.ID, Name: a.Name, World: a.Run.World, Role: Role(a.Mode), Guest: c.options.Secret != "", OtherControllers: a.OtherControllers, Release: a.Release, Rules: a.Rules})
 	k.generation = a.Generation
 	c.noteRun(a.Run)
 	c.setStatus(a.PlayerStatus)
@@ -204,7 +243,11 @@ func (k *connector) attached(l *link, f frame) error {
 // adopt makes l the client's link. The caller holds the lock.
 func (k *connector) adopt(l *link, s Session) {
 	c := k.client
+	k.arrived()
 	c.release.enter(c, s.Release)
+	if s.World != c.session.World {
+		c.prediction.parked = nil // there is no way to ease along from another world
+	}
 	c.link, c.session, c.linkBase, c.roles = l, s, c.seq, nil
 	l.keepAlive(s.Rules)
 	c.prediction.open(s)
@@ -290,8 +333,11 @@ func (k *connector) lose(cause error) (leaving bool) {
 	c.prediction.suspend()
 	c.wake()
 	c.durable.confirmByBye(cause)
-	c.abandonChanges(cause)
+	c.suspendChanges(cause)
 	leaving = c.settleLeaving(cause)
+	if to, moved := destination(cause); moved { // its last replies came before its bye
+		c.settle(func(call *Call) bool { return call.kind == protocol.TypeCommand || call.kind == protocol.TypeMove }, fmt.Errorf("%w: the player moved to %s first", ErrNotHandled, to.World))
+	}
 	if c.session.Role != Play { // only a player is told what became of its input
 		c.abandonCalls(cause)
 	}

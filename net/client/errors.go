@@ -41,19 +41,32 @@ var (
 type Error struct {
 	Code       protocol.Code
 	Message    string
-	RetryAfter time.Duration // zero unless trying again later may help
-	Until      time.Time     // when a ban ends; zero if it does not
+	RetryAfter time.Duration // zero unless trying again later may help; with [protocol.Held], until the hold ends
+	Banned     bool
+	Until      time.Time // when a ban ends; zero if it does not
+
+	VoidedBy             protocol.Voider // what happened to the token while the client was away, if the server can tell; Message is then the reason
+	Secret               string          // of a guest that the refused login made, for [Options.Secret]
+	protocol.Destination                 // the player's world, if that is another
 }
 
 // Error returns the code and the message.
 func (e *Error) Error() string { return fmt.Sprintf("%s: %s", e.Code, e.Message) }
 
 func refusal(e protocol.Error) *Error {
-	refused := &Error{Code: e.Code, Message: e.Message, RetryAfter: time.Duration(e.RetryAfter) * time.Millisecond}
+	refused := &Error{
+		Code: e.Code, Message: e.Message, RetryAfter: time.Duration(e.RetryAfter) * time.Millisecond,
+		Banned: e.Banned, VoidedBy: e.VoidedBy, Secret: e.Secret, Destination: e.Destination,
+	}
 	if e.Until != 0 {
 		refused.Until = time.UnixMilli(e.Until)
 	}
 	return refused
+}
+
+// isWait reports whether the server is there and has said to wait. However long that takes, it is no failure.
+func (e *Error) isWait() bool {
+	return e.Code == protocol.Maintenance || e.Code == protocol.WorldFull || e.Code == protocol.WorldDown
 }
 
 // ByeError says that the server ended the connection, and why.
@@ -95,7 +108,7 @@ func final(err error) bool {
 		return !bye.Reconnect
 	}
 	refused, ok := errors.AsType[*Error](err)
-	return ok && refused.RetryAfter == 0
+	return ok && refused.RetryAfter == 0 && refused.Code != protocol.Moved
 }
 
 // ErrNeedsName matches, under [errors.Is], an [Error] that says that a name is missing, invalid or taken.

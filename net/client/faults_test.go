@@ -242,3 +242,26 @@ func TestAStallIsNotADeadLink(t *testing.T) {
 	fmt.Fprintln(in)
 	fine("a move after the stall")
 }
+
+func TestTheNextLinkTellsWhatBecameOfAChange(t *testing.T) {
+	server := start(t, "--auth=password", "--guests")
+	var e ear
+	proxy := testkit.NewProxy(t, server.Addr)
+	c := connect(t, proxy.URL(), client.Options{Guest: true, Dial: e.dial})
+	// lose cuts the link once the server has made so many changes, none of whose answers is heard.
+	lose := func(changes int, change func(context.Context) error) error {
+		await(t, c, "a link", connected)
+		e.deaf.Store(true)
+		result := make(chan error, 1)
+		go func() { result <- change(within(t)) }()
+		server.Await("the change", func() bool { return strings.Count(server.Log(), "account change") >= changes })
+		proxy.Cut()
+		return next(t, result)
+	}
+	must(t, lose(1, func(ctx context.Context) error { return c.Claim(ctx, "Alice", "correct horse") }))
+	equal(t, "the name and the secret", c.Session().Name+c.Session().Secret, "Alice")
+	is(t, lose(2, func(ctx context.Context) error { return c.ChangePassword(ctx, "wrong horse", "battery staple") }), client.ErrNotHandled)
+	must(t, lose(3, func(ctx context.Context) error { return c.ChangePassword(ctx, "correct horse", "battery staple") }))
+	must(t, lose(4, func(ctx context.Context) error { return c.DeleteAccount(ctx, client.Proof{Password: "battery staple"}) }))
+	isBye(t, ended(t, c), protocol.ByeLogout)
+}

@@ -200,11 +200,13 @@ func (l *link) keepAlive(rules protocol.Rules) {
 	defer l.mu.Unlock()
 	heartbeat := time.Duration(cmp.Or(rules.HeartbeatTimeout, usualRules.HeartbeatTimeout)) * time.Millisecond
 	staleAfter := time.Duration(cmp.Or(rules.StaleAfter, usualRules.StaleAfter)) * time.Millisecond
+	was := l.interval
 	l.interval, l.timeout = max(min(heartbeat/5, staleAfter/3), 10*time.Millisecond), heartbeat*4/5
 	if l.pingTimer == nil {
 		l.pingTimer, l.doubtTimer = time.AfterFunc(l.interval, l.ping), time.AfterFunc(doubtCheckEvery, l.checkSilence)
+	} else if l.interval != was { // or a queue that moves often would put off every ping
+		l.pingTimer.Reset(l.interval)
 	}
-	l.pingTimer.Reset(l.interval)
 }
 
 // ping counts silence in pings and not by the clock, so a stall of this process, however long, is one interval.

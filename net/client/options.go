@@ -62,7 +62,8 @@ type Options struct {
 	// the client. The view does not wait for them, so it can be ahead of their arguments.
 	// Every spawn is matched by at most one despawn, even across reconnections.
 
-	OnConnect    func(c *Client, s Session)                       // the server let the client in, first or again
+	OnConnect    func(c *Client, s Session)                       // the server let the client in: first, again, or in another world
+	OnQueue      func(c *Client, place, waiting int)              // the world is full, and the client waits for a seat; place 1 is next
 	OnRetry      func(c *Client, cause error, wait time.Duration) // a link or a try has failed, and another will follow
 	OnDoubtful   func(c *Client, doubtful bool)                   // the answer of [Client.Doubtful] has changed
 	OnWentBack   func(c *Client, from, to uint64)                 // a crash has undone the ticks after to, which the client had seen up to from
@@ -95,11 +96,12 @@ func (o Options) check() error {
 // Backoff spaces the tries to reconnect. The wait doubles from First up to Max, and varies by a
 // quarter either way. It is never shorter than the server asks. A zero field takes its default.
 // After a shutdown, twenty tries a quarter of a second apart come first, and do not count.
+// Nor do those that find the world full, closed for maintenance or down.
 type Backoff struct {
 	First time.Duration // 1 s
 	Max   time.Duration // 30 s
 	Tries int           // failures in a row before the client gives up: 20
-	Off   bool          // never try again, not even when the server names a time to
+	Off   bool          // never try again, not even when the server names a time to; a transfer is still followed
 }
 
 func (b Backoff) withDefaults() Backoff {

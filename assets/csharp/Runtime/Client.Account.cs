@@ -6,6 +6,7 @@ namespace Tickworld
     using Newtonsoft.Json.Linq;
 
     // The player's account. Each change completes once it is stored, or fails with a WorldException.
+    // If the link drops, it waits for the next one to tell the outcome.
     public sealed partial class Client
     {
         /// <summary>The secret of this device's guest, if it has one. Nothing else leads to that account.</summary>

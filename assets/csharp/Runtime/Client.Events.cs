@@ -11,6 +11,9 @@ namespace Tickworld
         /// <summary><see cref="Doubtful"/> has changed.</summary>
         public event Action<bool> DoubtfulChanged { add => listeners.DoubtfulChanged += value; remove => listeners.DoubtfulChanged -= value; }
 
+        /// <summary>The player is in the world of this name, and no longer in the last. The view is already the new one.</summary>
+        public event Action<string> WorldChanged { add => listeners.WorldChanged += value; remove => listeners.WorldChanged -= value; }
+
         /// <summary>The player is in another space; null is the main one. It comes before anything spawns there.</summary>
         public event Action<Entity?> SpaceChanged { add => listeners.SpaceChanged += value; remove => listeners.SpaceChanged -= value; }
 

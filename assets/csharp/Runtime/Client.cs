@@ -64,6 +64,9 @@ namespace Tickworld
         /// <param name="create">If false, an unknown name is refused.</param>
         public Task<Session> Login(Credentials credentials, bool create = true) => connection.Enter(credentials.Login(create));
 
+        /// <summary>The same, but a name that could become an account fails with unknown_name, so that the player can be asked if it is a slip.</summary>
+        public Task<Session> LoginOrAsk(Credentials credentials) => connection.Enter(new JObject(credentials.Login(create: true)) { ["askFirst"] = true });
+
         /// <summary>Enters the world with the token of an earlier login, which is this client's own by default.</summary>
         public Task<Session> Resume(string? token = null) => (token ?? Token) is { } known
             ? connection.Enter(Connection.ResumeWith(known))
@@ -120,7 +123,7 @@ namespace Tickworld
             Command(new Command<object, JToken>(name), args ?? new Nothing(), durable);
 
         /// <summary>Leaves the world, or detaches, and closes the client. It fails with held if the game keeps the player.</summary>
-        /// <returns>Whether the server confirmed that the player is saved.</returns>
+        /// <returns>Whether the server confirmed, within eight seconds, that the player is saved.</returns>
         public Task<bool> Logout() => connection.Logout();
 
         /// <summary>Has the player saved and its session ended; its client stays away. A controller stays attached.</summary>

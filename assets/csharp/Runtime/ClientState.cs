@@ -19,7 +19,8 @@ namespace Tickworld
     /// <summary>A new state, or a try that failed.</summary>
     public sealed class StateChange
     {
-        internal StateChange(ClientState state, WorldException? cause = null, TimeSpan? retryIn = null) => (State, Cause, RetryIn) = (state, cause, retryIn);
+        internal StateChange(ClientState state, WorldException? cause = null, TimeSpan? retryIn = null, (int, int)? queue = null) =>
+            (State, Cause, RetryIn, Queue) = (state, cause, retryIn, queue);
 
         /// <summary>The state from then on.</summary>
         public ClientState State { get; }
@@ -29,5 +30,8 @@ namespace Tickworld
 
         /// <summary>How long it waits before it tries again.</summary>
         public TimeSpan? RetryIn { get; }
+
+        /// <summary>The world is full, and the client waits for a seat. Place 1 is next.</summary>
+        public (int Place, int Waiting)? Queue { get; }
     }
 }

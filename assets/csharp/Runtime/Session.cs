@@ -24,6 +24,7 @@ namespace Tickworld
         {
             Id = (long)message.Need("id");
             TakeAccount(message);
+            World = (string?)message["run"]?["world"] ?? "";
             Mode = (string?)message["mode"] switch { "control" => SessionMode.Control, "observe" => SessionMode.Observe, _ => SessionMode.Player };
             Created = message.Flag("created");
             Resumed = message.Flag("resumed");
@@ -39,6 +40,9 @@ namespace Tickworld
 
         /// <summary>The player's name, as the server spells it.</summary>
         public string Name { get; private set; } = "";
+
+        /// <summary>The name of the world that the player is in.</summary>
+        public string World { get; }
 
         /// <summary>The account is a guest's, and has yet to be claimed.</summary>
         public bool Guest { get; private set; }

@@ -12,17 +12,19 @@ namespace Tickworld.Tests
         public readonly List<Socket> Sockets = new();
         public readonly List<StateChange> States = new();
         public double Now;
+        public string Url = "";
 
-        public FakeServer(ClientOptions? options = null)
+        public FakeServer(ClientOptions? options = null, string url = "ws://127.0.0.1:1/ws")
         {
             options ??= new ClientOptions();
             (options.Clock, options.Random) = (() => Now, new Random(1));
-            options.OpenSocket = (_, offer) =>
+            options.OpenSocket = (address, offer) =>
             {
+                Url = address.AbsoluteUri;
                 Sockets.Add(new Socket(this, offer));
                 return Sockets[^1];
             };
-            Client = new Client("ws://127.0.0.1:1/ws", options);
+            Client = new Client(url, options);
             Client.StateChanged += States.Add;
         }
 

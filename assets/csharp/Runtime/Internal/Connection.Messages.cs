@@ -1,6 +1,8 @@
 #nullable enable
 namespace Tickworld.Internal
 {
+    using System;
+    using System.Collections.Generic;
     using System.Linq;
     using Newtonsoft.Json.Linq;
 
@@ -13,6 +15,9 @@ namespace Tickworld.Internal
             {
                 case "welcome":
                     Welcome(message);
+                    break;
+                case "queued":
+                    Queued(message);
                     break;
                 case "attached":
                     if (message.Text("status") != "active" && TryNext()) break;
@@ -62,10 +67,33 @@ namespace Tickworld.Internal
 
         private void Welcome(JObject message)
         {
+            if (voided != null && (long?)message["id"] != Session?.Id)
+            {
+                Close(voided); // the credentials of the lost change are another player's
+                return;
+            }
+            var changed = lostChange != null && (voided != null || (lostChange.Type == "rename" && message.Text("name") != lostChange.OldName));
+            SettleLostChange(changed ? null : LostReply(Outcome.NotHandled));
             if (hello["token"] == null) TakeSecret(message);
             TakeTokens(message);
             evictions = message.Flag("resumed") && !Input.WasOnLastLink((long?)message["lastSeq"] ?? 0) ? evictions + 1 : 0;
             Admit(message);
+            if (changed) listeners.Call(listeners.AccountChanged, Session!);
+        }
+
+        private void Queued(JObject message)
+        {
+            KeepNewGuest(message);
+            invited = true;
+            dialler.Route.Arrived();
+            dialler.ForgetTries();
+            var timeout = (double)message.Need("heartbeatTimeout");
+            if (timeout != dialler.Heartbeat.HeartbeatTimeout) // or a queue that moves often would put off every ping
+            {
+                dialler.Heartbeat = (timeout, dialler.Heartbeat.StaleAfter);
+                link!.StartHeartbeat();
+            }
+            Announce(new StateChange(Seeking, queue: ((int)message.Need("place"), (int)message.Need("waiting"))));
         }
 
         private void TakeTokens(JObject message)
@@ -81,6 +109,7 @@ namespace Tickworld.Internal
         {
             (Session, PlayerStatus, awaitingView) = (new Session(message), null, true);
             nextHellos.Clear();
+            dialler.Route.Arrived();
             (Mirror.Player, Mirror.Interpolation.TickRate) = (Session.Id, Session.TickRate);
             dialler.Heartbeat = ((double)message.Need("heartbeatTimeout"), (double?)message["staleAfter"] ?? 0);
             wentBack = runs.Enter(Session, message.Need("run")) ?? wentBack;
@@ -97,7 +126,10 @@ namespace Tickworld.Internal
             awaitingView = false;
             dialler.ForgetTries();
             Announce(new StateChange(ClientState.Online));
-            entering?.Resolve(Session!);
+            var (left, entered) = (world, Session!.World);
+            world = entered;
+            if (left != null && left != entered) listeners.Defer(() => listeners.Call(listeners.WorldChanged, entered));
+            entering?.Resolve(Session);
             if (wentBack is { } loss) listeners.Defer(() => listeners.Call(listeners.WentBack, loss));
             (entering, wentBack) = (null, null);
             Release.Online();
@@ -123,8 +155,11 @@ namespace Tickworld.Internal
             var (cause, seq) = (new WorldException(error), (long?)error["seq"] ?? 0);
             if (State != ClientState.Online && !awaitingView)
             {
-                if ((double?)error["retryAfter"] is > 0 and var retryAfter) Retry(cause, retryAfter);
-                else if (cause.Code is not ("bad_credentials" or "unknown_guest") || !TryNext()) Close(cause);
+                KeepNewGuest(error);
+                var tryAgain = cause.RetryAfter > TimeSpan.Zero || cause.MovedTo != null;
+                invited |= tryAgain;
+                if (tryAgain) Retry(cause);
+                else if (cause.Code is not ("bad_credentials" or "unknown_guest") || !TryNext()) RecoverOrClose(cause);
             }
             else if (leaving.Remove(seq, out var request))
             {
@@ -144,17 +179,24 @@ namespace Tickworld.Internal
         private void Bye(JObject message)
         {
             if (message.Flag("saved")) Input.Unconfirmed.Confirm(long.MaxValue);
-            if (message.Flag("reconnect")) Retry(new WorldException(message));
-            else Close(new WorldException(message), message.Flag("saved"));
+            var cause = new WorldException(message);
+            if (cause.MovedTo != null) Input.LeaveWorld();
+            if (message.Flag("reconnect")) Retry(cause);
+            else Close(cause, message.Flag("saved"));
         }
 
         private bool TryNext()
         {
             if (!nextHellos.TryDequeue(out var next)) return false;
+            Redial(next);
+            return true;
+        }
+
+        private void Redial(JObject next)
+        {
             HangUp();
             hello = next;
             Dial();
-            return true;
         }
     }
 }

@@ -12,12 +12,15 @@ namespace Tickworld.Internal
     {
         private const int MaxEvictions = 5;
 
+        /// <summary>In milliseconds. A server that is running answers a logout within five seconds.</summary>
+        private const double ByePatience = 8000;
+
         private readonly Dialler dialler;
         private readonly Listeners listeners;
         private readonly Runs runs;
 
         /// <summary>Requests to end the session, by seq. OwnBye says that the answer ends this link too.</summary>
-        private readonly Dictionary<long, (Promise<bool> Saved, bool OwnBye)> leaving = new();
+        private readonly Dictionary<long, (Promise<bool> Saved, bool OwnBye, double SentAt)> leaving = new();
         private Link? link;
 
         /// <summary>
@@ -35,6 +38,12 @@ namespace Tickworld.Internal
         /// <summary>Resumes in a row that took the session from a connection other than our last.</summary>
         private int evictions;
         private Promise<Session>? entering;
+
+        /// <summary>Since the client was last told to enter, a server has had it wait or go elsewhere.</summary>
+        private bool invited;
+
+        /// <summary>The world that the game was last told of.</summary>
+        private string? world;
 
         /// <summary>It is told once the new view is here.</summary>
         private WentBack? wentBack;
@@ -78,6 +87,8 @@ namespace Tickworld.Internal
         /// </summary>
         public JObject Hello => new(hello) { ["ignorePongs"] = true, ["rejoin"] = hello["token"] == null };
 
+        private ClientState Seeking => entering != null ? ClientState.Connecting : ClientState.Reconnecting;
+
         private bool Resuming => hello.Text("type") == "resume";
 
         public static JObject ResumeWith(string token) => new() { ["type"] = "resume", ["token"] = token };
@@ -87,6 +98,10 @@ namespace Tickworld.Internal
             listeners.RunDeferred();
             if (dialler.RetryIsDue) Dial();
             while (link?.Receive() == true) listeners.RunDeferred();
+            if (leaving.Count > 0 && leaving.Values.Any(request => request.OwnBye && dialler.Options.Clock() - request.SentAt >= ByePatience))
+            {
+                Close(new WorldException("logout", "the server did not answer"));
+            }
             Input.Poll();
             link?.Beat(Input.Walking);
             var wasDoubtful = Doubtful;
@@ -99,7 +114,8 @@ namespace Tickworld.Internal
         public Task<Session> Enter(params JObject[] ways)
         {
             Stop(new WorldException("closed", "the client began another login"));
-            (hello, nextHellos, evictions) = (ways[0], new(ways.Skip(1)), 0);
+            (hello, nextHellos, evictions, invited) = (ways[0], new(ways.Skip(1)), 0, false);
+            dialler.Route.Reset();
             dialler.ForgetTries();
             Dial();
             entering = new Promise<Session>(listeners);
@@ -125,7 +141,7 @@ namespace Tickworld.Internal
 
         public void Close(WorldException cause, bool saved = false)
         {
-            DropTokens(cause.Code);
+            DropTokens(cause);
             if (cause.Code == "unknown_guest" && Guests.Secrets.Contains(hello.Text("secret"))) Guests.AllUnknown = true;
             hello = new JObject { ["type"] = hello["type"] }; // with no password
             Stop(cause, saved);
@@ -135,27 +151,29 @@ namespace Tickworld.Internal
 
         public void Lost(WorldException cause)
         {
+            if (link?.Heard == false) dialler.Route.Failed();
             // A first login fails at once, since a wrong address is likelier than a passing fault.
-            var established = entering == null || Resuming;
+            var established = entering == null || Resuming || invited;
             if (established && cause.Code is "unreachable" or "bad_update") Retry(cause);
             else Close(cause);
         }
 
         /// <summary>Forgets the tokens that an ending has voided.</summary>
-        private void DropTokens(string code)
+        private void DropTokens(WorldException cause)
         {
+            var code = cause.Code;
             var voided = code == "logout"
                 ? hello.Text("type") != "attach"
                 : hello["token"] != null && code is "kicked" or "save_and_disconnect" or "invalid_token" or "banned";
             if (!voided) return;
             Token.Set(null);
-            if (code != "invalid_token" || !Resuming) RejoinToken.Set(null); // which outlasts a newer login
+            if (code != "invalid_token" || !Resuming || cause.VoidedBy != null) RejoinToken.Set(null); // which outlasts a newer login
         }
 
         private Task<bool> Leave(long seq, bool ownBye)
         {
             var saved = new Promise<bool>(listeners);
-            leaving[seq] = (saved, ownBye);
+            leaving[seq] = (saved, ownBye, dialler.Options.Clock());
             return saved.Task;
         }
 
@@ -165,7 +183,7 @@ namespace Tickworld.Internal
             link = new Link(dialler, this);
         }
 
-        private void Retry(WorldException cause, double retryAfter = 0)
+        private void Retry(WorldException cause)
         {
             if (leaving.Values.Any(request => request.OwnBye))
             {
@@ -182,8 +200,17 @@ namespace Tickworld.Internal
             leaving.Clear();
             HangUp();
             if (cause.Code == "shutdown") dialler.ExpectRestart();
-            if (dialler.PlanRetry(retryAfter) is not { } wait) Close(cause);
-            else Announce(new StateChange(entering != null ? ClientState.Connecting : ClientState.Reconnecting, cause, wait));
+            // The server is there and has said to wait, so however long that takes, it is no failure.
+            if (cause.Code is "maintenance" or "world_full" or "world_down") dialler.ForgetTries();
+            if (cause.MovedTo is { } address && dialler.Route.Follow(cause.World, address) is { } refusal)
+            {
+                Close(refusal);
+                return;
+            }
+            var atOnce = cause.MovedTo != null && !dialler.Route.Circling;
+            if (atOnce) Dial();
+            if ((atOnce ? TimeSpan.Zero : dialler.PlanRetry(cause.RetryAfter.TotalMilliseconds)) is not { } wait) Close(cause);
+            else Announce(new StateChange(Seeking, cause, wait));
         }
 
         private void HangUp()
@@ -192,7 +219,7 @@ namespace Tickworld.Internal
             (link, awaitingView) = (null, false);
             Input.Suspend();
             runs.Suspend();
-            AbandonAccountChanges();
+            SuspendAccountChanges();
             dialler.CancelRetry();
         }
 
@@ -201,6 +228,7 @@ namespace Tickworld.Internal
             HangUp();
             nextHellos.Clear();
             Input.Close();
+            SettleLostChange(LostReply(Outcome.Unknown));
             entering?.Reject(cause);
             entering = null;
             foreach (var request in leaving.Values) request.Saved.Resolve(saved);

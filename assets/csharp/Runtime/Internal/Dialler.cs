@@ -15,9 +15,11 @@ namespace Tickworld.Internal
         private int tries, quickTries;
         private double dueAt = double.PositiveInfinity;
 
-        public Dialler(Uri url, ClientOptions options) => (Url, Options) = (url, options);
+        public Dialler(Uri url, ClientOptions options) => (Route, Options) = (new Route(url), options);
 
-        public Uri Url { get; }
+        public Route Route { get; }
+
+        public Uri Url => Route.Url;
 
         public ClientOptions Options { get; }
 

@@ -59,6 +59,12 @@ namespace Tickworld.Internal
             replyDeadline = clock() + ReplyTimeout;
         }
 
+        /// <summary>Settles what a world that has sent the player on did not answer. Its last replies came before its bye, so it never handled that.</summary>
+        public void LeaveWorld()
+        {
+            foreach (var seq in pending.Keys.ToList()) Settle(seq, new Answer(Outcome.NotHandled, "moved", "the player moved to another world before that was done"));
+        }
+
         public void Close()
         {
             Suspend();

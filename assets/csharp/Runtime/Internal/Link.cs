@@ -34,6 +34,9 @@ namespace Tickworld.Internal
             StartHeartbeat();
         }
 
+        /// <summary>A server has sent something.</summary>
+        public bool Heard { get; private set; }
+
         /// <summary>Nothing has come for two seconds.</summary>
         public bool Silent => silentChecks >= ChecksUntilDoubt;
 
@@ -108,7 +111,7 @@ namespace Tickworld.Internal
 
         private void Take(SocketEvent arrival)
         {
-            (silentBeats, silentChecks, incoming) = (0, 0, 0);
+            (silentBeats, silentChecks, incoming, Heard) = (0, 0, 0, true);
             try
             {
                 if (arrival is SocketEvent.Binary frame)

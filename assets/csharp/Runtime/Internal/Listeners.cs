@@ -11,6 +11,7 @@ namespace Tickworld.Internal
     {
         public Action<StateChange>? StateChanged;
         public Action<bool>? DoubtfulChanged;
+        public Action<string>? WorldChanged;
         public Action<Entity?>? SpaceChanged;
         public Action<string, Value>? ResourceChanged, EventReceived;
         public Action<Entity>? Spawned;

@@ -27,6 +27,7 @@ namespace Tickworld.Internal
         private Offset wanted;
         private double turnedAt = double.NegativeInfinity;
         private bool ruleHasFailed;
+        private string? world;
 
         public Prediction(Func<Position, Offset, Offset> rule, Func<Offset, long?, long> send, Func<double> clock, Listeners listeners) =>
             (this.rule, this.send, this.clock, this.listeners) = (rule, send, clock, listeners);
@@ -34,8 +35,9 @@ namespace Tickworld.Internal
         public void Open(Session session)
         {
             var (sentAt, tick) = firstPong ?? (clock(), 0);
-            if (session.Mode == SessionMode.Observe) parked = null;
-            else (trajectory, lead) = (new Trajectory(session, Limit), new PredictionClock(session.TickRate, sentAt, tick));
+            if (session.Mode == SessionMode.Observe || session.World != world) parked = null;
+            world = session.World;
+            if (session.Mode != SessionMode.Observe) (trajectory, lead) = (new Trajectory(session, Limit), new PredictionClock(session.TickRate, sentAt, tick));
         }
 
         public void Suspend() => (parked, trajectory, firstPong) = (At(clock()), null, null);

@@ -1,0 +1,70 @@
+package client
+
+import (
+	"errors"
+	"fmt"
+	"net/netip"
+	"net/url"
+	"strings"
+
+	"github.com/tickworld/tickworld/net/protocol"
+)
+
+const mostHops = 4
+
+// route knows where the player's world is. That is the address given to [Connect], until a server names another.
+type route struct {
+	url        string // of the next link
+	home, away string
+	hops       int // redirects since the last world that took the client
+}
+
+// destination returns where an error sends the client, if anywhere.
+func destination(err error) (to protocol.Destination, moved bool) {
+	if bye, ok := errors.AsType[*ByeError](err); ok && bye.Code == protocol.ByeMoved {
+		to = bye.Destination
+	} else if refused, ok := errors.AsType[*Error](err); ok && refused.Code == protocol.Moved {
+		to = refused.Destination
+	}
+	return to, to.Address != ""
+}
+
+// follow turns to another world, or fails if credentials cannot be sent there.
+func (r *route) follow(to protocol.Destination) error {
+	from, _ := url.Parse(r.url)
+	fault := ""
+	switch next, err := url.Parse(to.Address); {
+	case err != nil || next.Scheme != "http" && next.Scheme != "https" || next.Host == "":
+		fault = "is no http or https URL"
+	case from.Scheme == "wss" && next.Scheme == "http":
+		fault = "is not encrypted"
+	case isLoopback(next.Hostname()) && !isLoopback(from.Hostname()):
+		fault = "works only on the server itself"
+	default:
+		r.away = strings.Replace(next.Scheme, "http", "ws", 1) + "://" + next.Host + strings.TrimSuffix(next.EscapedPath(), "/") + "/ws"
+		r.url = r.away
+		r.hops++
+		return nil
+	}
+	return fmt.Errorf("the address of %s, %.200q, %s: its operator must set --advertise", to.World, to.Address, fault)
+}
+
+func isLoopback(host string) bool {
+	ip, _ := netip.ParseAddr(host)
+	return ip.IsLoopback() || strings.HasSuffix("."+strings.ToLower(host), ".localhost")
+}
+
+// circling reports whether there have been too many redirects in a row to follow another at once.
+func (r *route) circling() bool { return r.hops > mostHops }
+
+// failed notes that the address did not answer. The first world knows if the other is down or has moved, but may be down itself.
+func (r *route) failed() {
+	if r.url == r.home {
+		r.url = r.away
+	} else {
+		r.url = r.home
+	}
+}
+
+// arrived notes that the address is the right one.
+func (r *route) arrived() { r.away, r.hops = r.url, 0 }
