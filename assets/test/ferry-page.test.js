@@ -43,6 +43,7 @@ test('a page shows a refusal, its place in the queue, why it cannot log out, and
   const page = await openPage(t, PAGE, { viewport: { width: 360, height: 640 } });
   await signUp(page, 'Outlaw');
   await shows(page, '.tickworld-login .problem', 'No <b>outlaws</b> here.');
+  assert.equal(await page.getByRole('button', { name: 'Create account' }).count(), 0);
   await shoot(page, 'refused');
 
   const [seated, next] = [new Client({ url }), new Client({ url })];

@@ -12,9 +12,7 @@ const sessionOver = {
   save_and_disconnect: 'You were disconnected',
 };
 
-/** @type {Record<string, string>} */
-const cannotEnter = { rejected: 'You cannot enter this world', internal: 'You cannot enter this world', bad_address: 'Your world cannot be reached' };
-
+const lostLink = ['unreachable', 'bad_update', 'timeout', 'login_timeout', 'too_slow', 'shutdown'];
 const staying = 'Keep this page open, and you will be let in.';
 
 /**
@@ -23,7 +21,7 @@ const staying = 'Keep this page open, and you will be let in.';
  */
 export function endingOf({ code = '', banned, voidedBy }) {
   const over = banned ? 'You are banned' : voidedBy === 'deletion' ? 'This account is gone' : sessionOver[voidedBy ? 'kicked' : code];
-  return { title: over ?? cannotEnter[code] ?? 'The connection is lost', resumable: !over };
+  return { title: over ?? (lostLink.includes(code) ? 'The connection is lost' : 'You cannot enter the world'), resumable: !over };
 }
 
 /**

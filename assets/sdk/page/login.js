@@ -89,15 +89,16 @@ export class Login {
     if (name && auth !== 'jwt') this.#name.input.value = name;
     this.#news.textContent = news;
     this.#refusal.textContent = '';
-    if (refusal?.code === 'unknown_name') this.#offerAccount(this.#name.input.value);
-    else if (refusal?.code === 'unknown_guest') this.#offerGuest();
-    else if (refusal) this.#refusal.textContent = refusal.code === 'bad_credentials' ? wrongCredentials[auth] : explain(refusal);
+    if (refusal?.code !== 'invalid_password') this.#offerAccount(refusal?.code === 'unknown_name' ? this.#name.input.value : undefined);
+    if (refusal?.code === 'unknown_guest') this.#offerGuest();
+    else if (refusal && refusal.code !== 'unknown_name') this.#refusal.textContent = refusal.code === 'bad_credentials' ? wrongCredentials[auth] : explain(refusal);
     if (refusal?.needsName) this.#name.row.hidden = false; // a token's own name will not do
     const needsName = auth === 'open' || refusal?.needsName || (auth === 'password' && !this.#name.input.value);
     const next = needsName ? this.#name : auth === 'jwt' ? this.#jwt : this.#password;
     // A field in focus would bring up a phone's keyboard, over the one button that most newcomers need.
     if (this.info.guests && !name && !refusal) this.#guest.focus();
     else (next.row.hidden || refusal?.code === 'unknown_name' ? this.#play : next.input).focus();
+    if (this.#refusal.textContent) this.#refusal.scrollIntoView({ block: 'nearest' });
     this.#listWorlds();
   }
 

@@ -13,7 +13,7 @@ type Ferry struct{ Main, Isle *Server }
 func StartFerry(t testing.TB) Ferry {
 	t.Helper()
 	binary, database := Build(t, "./internal/test/testkit/testdata/ferry"), "--database="+Postgres(t)
-	isle := New(t, binary, database, "--world=isle", "--tick-rate=10").Start()
+	isle := New(t, binary, database, "--guests", "--world=isle", "--tick-rate=10").Start()
 	f := Ferry{New(t, binary, database, "--max-players=1", "--guests").Start(), isle}
 	Eventually(t, "the worlds to find each other", func() bool {
 		_, list := isle.Get("/worlds")
