@@ -119,6 +119,18 @@ test('a player who was kicked, banned or deleted while the link was down is told
   }
 });
 
+test('a save that the store was too slow to load is asked for again, with no click', async (t) => {
+  const page = await openPage(t, 'about:blank');
+  let slow = true;
+  const refusal = JSON.stringify({ type: 'error', code: 'save_unavailable', retryAfter: 1000 });
+  await page.routeWebSocket(/./, (socket) => (slow ? socket.onMessage(() => socket.send(refusal)) : socket.connectToServer()));
+  await page.goto(PAGE);
+  await press(page, 'Start as a guest');
+  await shows(page, '.tickworld-login .problem', /cannot be loaded at the moment.*Trying again in/);
+  slow = false;
+  await online(page);
+});
+
 test('a logout from a frozen server says that it waits, and ends by itself', async (t) => {
   const page = await openPage(t, PAGE, { viewport: { width: 360, height: 640 } });
   await signUp(page, 'Gus', password);
