@@ -10,7 +10,7 @@ import (
 
 // Context returns the context of slow work, in which records can be read.
 func (s *Server) Context() context.Context {
-	return sim.WithRecords(context.Background(), s.Game.Rules(), s.Store)
+	return sim.WithRecords(context.Background(), s.Game.Rules(), s.Store, func() *sim.World { return s.World })
 }
 
 // RunQuery does a query's work. Its timeout is in real time.

@@ -10,7 +10,7 @@ import (
 // WithRecords returns a context in which game.FindPlayer, Read, Top and RankOf work. They share the
 // connections that are set aside for records.
 func (w *World) WithRecords(ctx context.Context) context.Context {
-	return sim.WithRecords(ctx, w.config.Game.Rules(), w.config.Store)
+	return sim.WithRecords(ctx, w.config.Game.Rules(), w.config.Store, func() *sim.World { return w.core })
 }
 
 // runQuery fails at the timeout even if the game ignores its context. Such work keeps its place until

@@ -81,6 +81,7 @@ type Checkpoint struct {
 	Ranking   Ranking
 	Players   []PlayerSave
 	Released  []ecs.Entity   // players whom this world gives up, if it owns them
+	Absent    []ecs.Entity   `json:",omitempty"` // all those whom it owns and who are not in the world
 	Entities  []EntitySave   // no Save deletes, parts and all
 	Resources []ResourceSave // no Save deletes
 	Letters   []Letter       // in the order of their posting

@@ -7,6 +7,7 @@ func (w *World) TakeCheckpoint() {
 	c := &port.Checkpoint{Number: w.Saves.LastTaken() + 1, Tick: w.Tick, Online: w.Sessions.Online()}
 	c.Letters, c.Acks = w.Letters.Take()
 	c.Bans = w.Sessions.TakeBans(c.Number)
+	c.Absent = w.Absences.Absent()
 	c.Shapes, w.shapes = w.shapes, nil
 	w.Saves.Take(c, w.stopping)
 	w.out.Checkpoint = c

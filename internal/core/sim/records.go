@@ -30,6 +30,9 @@ type Records interface {
 	// BanOf returns the ban that is in force. Top and RankOf leave out a player who has one.
 	BanOf(ctx context.Context, player ecs.Entity) (port.Ban, error)
 
+	// Where returns the world of each of some players who is in one that is up. It may leave out the reader's own world.
+	Where(ctx context.Context, players []ecs.Entity) (map[ecs.Entity]string, error)
+
 	// Unranked lists, in order of id, the next saves that are not up to date under a ranking.
 	Unranked(ctx context.Context, ranking port.Ranking, parts []string, after ecs.Entity, count int) ([]port.Unranked, error)
 	// Rank replaces the scores of those saves that are still as they were read, and reports whether all were.
@@ -40,13 +43,14 @@ type Records interface {
 type Reader struct {
 	rules *Rules
 	store Records
+	world func() *World // of which only Name and Presence may be read
 }
 
 type readerKey struct{}
 
 // WithRecords returns a context in which [ReaderOf] works.
-func WithRecords(ctx context.Context, rules *Rules, store Records) context.Context {
-	return context.WithValue(ctx, readerKey{}, &Reader{rules, store})
+func WithRecords(ctx context.Context, rules *Rules, store Records, world func() *World) context.Context {
+	return context.WithValue(ctx, readerKey{}, &Reader{rules, store, world})
 }
 
 // ReaderOf returns the reader that a context carries.

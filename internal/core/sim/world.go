@@ -71,6 +71,7 @@ type World struct {
 	Absences      Absences
 	Admission     Admission
 	Transfers     Transfers
+	Presence      Presence
 
 	stopping bool
 	call     Call         // that is running

@@ -53,6 +53,7 @@ type StoredWorld struct {
 	Notices        []*Notice
 	HearsDeletions bool
 	connected      bool
+	absent         []ecs.Entity
 	writer         *Writer // the latest
 	listing        port.KnownWorld
 }
@@ -144,7 +145,7 @@ func (l *Writer) Commit(c *port.Checkpoint) error {
 	if !s.allWait(c.Acks) {
 		return store.ErrLetterGone
 	}
-	w.Checkpoint, w.Tick, w.Online = c.Number, c.Tick, c.Online
+	w.Checkpoint, w.Tick, w.Online, w.absent = c.Number, c.Tick, c.Online, c.Absent
 	before, after := store.SplitKeeps(c.Keeps)
 	account.ApplyGameBans(accountTx{s, l}, c.Bans)
 	s.keepVersions(before)

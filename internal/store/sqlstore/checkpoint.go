@@ -48,8 +48,8 @@ func (s saves) apply(t *sqldb.Tx, r *run, c *port.Checkpoint) {
 	r.bookCheckpoint(t, c, dropped)
 	WriteAudit(t, r.Name, c.Audit...)
 	// The lease runs from the end, or a slow checkpoint would arrive with it lapsed.
-	t.Exec(`UPDATE worlds SET checkpoint = $2, tick = $3, online = $4, lease_until = `+t.Clock()+` + $5 WHERE id = $1`,
-		r.id, c.Number, c.Tick, c.Online, r.Lease.Milliseconds())
+	t.Exec(`UPDATE worlds SET checkpoint = $2, tick = $3, online = $4, absent = $6, lease_until = `+t.Clock()+` + $5 WHERE id = $1`,
+		r.id, c.Number, c.Tick, c.Online, r.Lease.Milliseconds(), sqldb.List(c.Absent))
 }
 
 func writePlayers(t *sqldb.Tx, players []port.PlayerSave, ranking port.Ranking) {

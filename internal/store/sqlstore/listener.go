@@ -52,6 +52,14 @@ func isListening(t *sqldb.Tx, key int64) bool {
 	return sqldb.Value[bool](t, `SELECT NOT pg_try_advisory_xact_lock($1)`, key)
 }
 
+// listeningKeys returns the keys of the worlds that are connected. Unlike isListening it takes no lock,
+// which a standby would mistake for the connection of a world that has died.
+func listeningKeys(t *sqldb.Tx) []int64 {
+	return sqldb.Column[int64](t, `
+		SELECT classid::bigint << 32 | objid::bigint FROM pg_locks
+		WHERE locktype = 'advisory' AND mode = 'ShareLock' AND granted AND database = (SELECT oid FROM pg_database WHERE datname = current_database())`)
+}
+
 // listen connects, and then reconnects as needed until it is closed.
 func (d *db) listen(ctx context.Context, r *run, key int64) (*listener, error) {
 	l := &listener{config: d.postgres, key: key, channel: channel(d.schema), receiver: receiver{d, r, map[int64]position{}}, log: r.Log}

@@ -27,7 +27,7 @@ var core = [][]layer{
 	{{"internal/core/letters", nil}, {"internal/core/goods", nil}},
 	{{"internal/core/replicate", []string{"sync/atomic"}}},
 	{{"internal/core/topics", nil}},
-	{{"internal/core/sim", []string{"context", "runtime", "runtime/debug", "sync/atomic"}}},
+	{{"internal/core/sim", []string{"context", "runtime", "runtime/debug", "sync", "sync/atomic"}}},
 	{{"systems", nil}, {"game", []string{"context"}}},
 	{{"game/tiles", []string{"compress/gzip", "compress/zlib", "encoding/xml", "io/fs", "path", "sync", "github.com/klauspost/compress/zstd",
 		"github.com/go-json-experiment/json/jsontext", "golang.org/x/text/encoding/unicode", "golang.org/x/text/transform"}}},
