@@ -148,6 +148,9 @@ func (c *client) play() {
 	if r.every(0.7) {
 		c.command(oneOf(r, secretCommands...))
 	}
+	if r.every(1) {
+		c.command(oneOf(r, topicCommands...))
+	}
 	if r.every(1.5) {
 		c.command(oneOf(r, mishapCommands...))
 	}
@@ -211,6 +214,9 @@ func (c *client) read() {
 		c.unanswered = c.unanswered[1:]
 	}
 	for _, event := range c.Events {
+		if event.Name == "news" {
+			c.checkNews(event)
+		}
 		if event.Name == "whisper" {
 			c.checkWhisper(event)
 		}

@@ -40,6 +40,7 @@ type (
 type play struct {
 	*judge
 	secrets
+	subscriptions
 	home ecs.Position
 	area float64 // the side of the square in which things happen
 
@@ -106,6 +107,7 @@ func (p *play) install(g *game.Game) {
 		})
 
 	p.installSecrets(g)
+	p.installTopics(g)
 	p.installAiming(g)
 	g.Once("first-chest", func(t *game.Tick) { t.SpawnPersistent(p.home, chest{}) })
 	g.OnCreate(p.create)
@@ -148,6 +150,7 @@ func (p *play) leave(t *game.Tick, player ecs.Entity, why game.Reason) {
 	delete(p.present, player)
 	delete(p.holds, player)
 	p.endWatches(player)
+	p.endSubscriptions(player)
 }
 
 // meddle sometimes does from a hook what a command can do, to the hook's own player or to another.

@@ -160,8 +160,10 @@ func (p *process) takeOneStep() bool {
 func (p *process) tick() {
 	p.noteRevocations()
 	p.collect()
+	p.hear()
 	p.Now = rig.Epoch.Add(p.now - p.settings.TickLength())
 	p.Tick()
+	p.sendNews()
 	p.count("ticks")
 	for _, frame := range p.Out.Frames {
 		p.trace.Write(frame.Data)

@@ -24,6 +24,8 @@ type books struct {
 	ferries bool            // whether the game transfers players
 	retired map[string]bool // the worlds that have ever been rebound
 
+	bulletins map[int64]bulletin // all the news that was committed
+
 	entries int // made for the audit trail
 }
 
@@ -53,6 +55,7 @@ func newBooks() books {
 		records: map[ecs.Entity]record{}, things: map[string]map[ecs.Entity]record{},
 		repairs: map[int64]bool{}, damaged: map[ecs.Entity]bool{}, tokens: map[string]*tokenFacts{}, mail: newMailBooks(),
 		writers: map[ecs.Entity]*memstore.Writer{}, accounts: accountBooks{owners: map[ecs.Entity]*player{}},
+		bulletins: map[int64]bulletin{},
 	}
 }
 

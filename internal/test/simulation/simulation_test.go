@@ -30,6 +30,7 @@ var mustHappen = []string{
 	"trade", "chest made", "chest removed", "teleport", "push", "motion followed", "stopped for silence", "rejoin", "rewound",
 	"despawn: out_of_view", "despawn: removed", "despawn: logout", "despawn: disconnected",
 	"pulse sent", "whisper heard", "watched while hidden", "watched in another space", "space razed under a player", "entry in a space",
+	"news heard", "news from another world", "news rolled back", "notifications lost", "woken for a letter", "found in another world",
 	"mirror complete", "mirror crowded", "client drained",
 	"check failed", "load failed", "load outlived its session", "save damaged",
 	"attempt interrupted", "checkpoint failed", "checkpoint repeated", "committed, but reported failure", "crash", "clean shutdown",
