@@ -37,10 +37,11 @@ func (r *Reader) Where(ctx context.Context, players []ecs.Entity) (map[ecs.Entit
 }
 
 // Absent lists the players whom the world still owns, as they may come back, and who are not in it.
+// One that is loading is about to be in it, so other worlds need not wait a checkpoint to say so.
 func (a *Absences) Absent() (players []ecs.Entity) {
 	for _, s := range a.world.Sessions.All() {
-		if !s.InWorld() && s.HasPlayed() || s.Repairing() {
-			players = append(players, s.Identity().Player)
+		if player := s.Identity().Player; player != 0 && !s.InWorld() && (s.State() != ecs.Loading || s.Repairing()) {
+			players = append(players, player)
 		}
 	}
 	return players

@@ -30,10 +30,7 @@ func (s saves) KnownWorlds(ctx context.Context) (port.Directory, error) {
 func (s saves) readDirectory(t *sqldb.Tx) (worlds port.Directory) {
 	var connected []int64
 	if s.shared() {
-		// Unlike isListening, this takes no lock, which a standby would mistake for the connection of a world that has died.
-		connected = sqldb.Column[int64](t, `
-			SELECT classid::bigint << 32 | objid::bigint FROM pg_locks
-			WHERE locktype = 'advisory' AND granted AND database = (SELECT oid FROM pg_database WHERE datname = current_database())`)
+		connected = listeningKeys(t)
 	}
 	var w port.KnownWorld
 	var id, epoch int64
