@@ -20,7 +20,7 @@ func checkpointIsDue(w *sim.World) bool {
 // checkpointDistance is the ticks from the last checkpoint to the next. Asking shortens it only so
 // far, so the number of checkpoints does not follow the number of those who ask.
 func checkpointDistance(w *sim.World) uint64 {
-	const unawaitedGaps = 4
+	const unawaitedGaps = 5
 	s := &w.Settings
 	switch w.Saves.Need() {
 	case persist.Awaited:

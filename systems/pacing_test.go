@@ -31,12 +31,12 @@ func TestCheckpointsKeepTheirDistanceAndEachLogoutIsSoonConfirmed(t *testing.T) 
 	w.admit(clients[0])
 	w.Run(time.Second)
 	equal(t, w.checkpointsIn10s(func(tick int) {
-		if clients[tick].Logout(); tick >= 6 {
-			saidBye(t, clients[tick-6], protocol.ByeLogout, true)
+		if clients[tick].Logout(); tick >= 5 {
+			saidBye(t, clients[tick-5], protocol.ByeLogout, true)
 		}
-	}), 40)
+	}), 50)
 	w.Run(time.Second)
-	equal(t, w.checkpointsIn10s(func(int) { w.World.Saves.Want() }), 40)
+	equal(t, w.checkpointsIn10s(func(int) { w.World.Saves.Want() }), 50)
 }
 
 func TestAClientThatDropsInALoopAddsNoCheckpoint(t *testing.T) {

@@ -39,7 +39,7 @@ type Settings struct {
 	World         string        `default:"main" form:"name" help:"This world's name among those that share a database."`
 	AdoptFrom     string        `placeholder:"GAME" help:"Serve saves that belong to this other game, and make them this game's own."`
 	SaveEvery     time.Duration `default:"1s" min:"1ms" max:"1h" help:"Time between checkpoints, which is about what a crash loses."`
-	SaveGap       time.Duration `default:"250ms" min:"0s" max:"2s" help:"Least time from one checkpoint to an early one, such as a logout asks for."`
+	SaveGap       time.Duration `default:"200ms" min:"0s" max:"2s" help:"Least time from one checkpoint to an early one, such as a logout asks for."`
 	SaveTimeout   time.Duration `default:"10s" min:"100ms" max:"1h" help:"How long a checkpoint may go on failing before the world pauses."`
 
 	BackupEvery time.Duration `group:"Backups" default:"1h" min:"0s" max:"720h" help:"Time between backups of a SQLite world. 0s takes none."`

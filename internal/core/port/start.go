@@ -54,7 +54,7 @@ func DefaultSettings() Settings {
 		StaleAfter:        30 * time.Second,
 		Grace:             time.Minute,
 		SaveEvery:         time.Second,
-		SaveGap:           250 * time.Millisecond,
+		SaveGap:           200 * time.Millisecond, // with two ticks to fetch it, a letter reaches another world within 0.3 s
 		HistoryEvery:      10 * time.Minute,
 		ViewRadius:        100_000,
 		MaxVisible:        4000,
