@@ -10,6 +10,7 @@ import (
 	"github.com/tickworld/tickworld/ecs"
 	"github.com/tickworld/tickworld/game"
 	"github.com/tickworld/tickworld/game/gametest"
+	"github.com/tickworld/tickworld/internal/core/port"
 	"github.com/tickworld/tickworld/internal/core/sim"
 )
 
@@ -20,9 +21,9 @@ func ExampleTick_Publish() {
 		game.Event[Said](g, "said")
 		g.OnJoin(func(t *game.Tick, player ecs.Entity) { t.Subscribe(player, "chat") })
 		game.Command(g, "say", func(t *game.Tick, from ecs.Entity, text string) error {
-			t.Publish("chat", Said{t.Name(from), text})
+			t.Publish("chat", Said{t.Name(from), fmt.Sprintf("%.300s", text)})
 			return nil
-		})
+		}, game.Cooldown(time.Second))
 	}
 
 	mainland := gametest.New(test{}, install)
@@ -31,6 +32,30 @@ func ExampleTick_Publish() {
 	alice.Do("say", "ahoy")
 	fmt.Println(gametest.Events[Said](alice), gametest.Events[Said](bob))
 	// Output: [{Alice ahoy}] [{Alice ahoy}]
+}
+
+func ExampleTick_Subscribe() {
+	type Said struct{ Name, Text string }
+	type Whisper struct {
+		To   ecs.Entity
+		Text string
+	}
+
+	install := func(g *game.Game) {
+		game.Event[Said](g, "said")
+		g.OnJoin(func(t *game.Tick, player ecs.Entity) { t.Subscribe(player, fmt.Sprint("player/", player)) })
+		game.Command(g, "whisper", func(t *game.Tick, from ecs.Entity, w Whisper) error {
+			t.Publish(fmt.Sprint("player/", w.To), Said{t.Name(from), fmt.Sprintf("%.300s", w.Text)})
+			return nil
+		}, game.Cooldown(time.Second))
+	}
+
+	mainland := gametest.New(test{}, install)
+	island := mainland.Beside("island")
+	alice, bob, carol := mainland.Join("Alice"), island.Join("Bob"), island.Join("Carol")
+	alice.Do("whisper", Whisper{bob.ID, "psst"})
+	fmt.Println(gametest.Events[Said](bob), gametest.Events[Said](carol))
+	// Output: [{Alice psst}] []
 }
 
 func TestSubscribersGetWhatWasCommittedInOrder(t *testing.T) {
@@ -200,16 +225,34 @@ func TestAnEventOfAnotherReleaseIsDroppedUnlessItsShapeIsTheSame(t *testing.T) {
 	equal(t, s.String(), "")
 }
 
-func TestALetterFromAnotherWorldDoesNotWaitForAPoll(t *testing.T) {
+// usualGap gives a world the server's own --save-gap, which gametest otherwise turns off.
+type usualGap struct{}
+
+func (usualGap) Resolve() (port.Settings, string, []string, error) {
+	return port.DefaultSettings(), "", []string{"save-gap"}, nil
+}
+
+func TestALetterReachesAnotherWorldWithinAQuarterOfASecondOfTicks(t *testing.T) {
+	type stamp struct{ Posted time.Time }
 	var opened int
-	w := start(t, func(g *game.Game) {
-		game.Letter(g, "coins", func(*game.Tick, ecs.Entity, coins) error { opened++; return nil })
-	})
-	bob := w.Beside("other").Join("Bob")
-	for round := range 10 {
-		w.Tick().Post(bob.ID, coins{})
-		w.Tick().PostWorld("other", coins{})
-		w.Run(150 * time.Millisecond)
-		equal(t, opened, 2*(round+1))
+	var longest time.Duration
+	first := gametest.New(t, func(g *game.Game) {
+		game.Letter(g, "stamp", func(t *game.Tick, _ ecs.Entity, s stamp) error {
+			opened, longest = opened+1, max(longest, t.Now().Sub(s.Posted))
+			return nil
+		})
+		game.Command(g, "post", func(t *game.Tick, _ ecs.Entity, to ecs.Entity) error {
+			t.Post(to, stamp{t.Now()})
+			t.PostWorld("main", stamp{t.Now()})
+			return nil
+		})
+	}, gametest.Server(usualGap{}))
+	alice, bob := first.Join("Alice"), first.Beside("other").Join("Bob") // whose world ticks second, so its letters just miss a tick
+	for range 40 {
+		bob.Send("post", alice.ID)
+		first.Step()
 	}
+	first.Run(time.Second)
+	equal(t, opened, 80)
+	equal(t, longest, 250*time.Millisecond)
 }
