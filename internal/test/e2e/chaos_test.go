@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"testing"
 	"time"
 
@@ -21,22 +22,34 @@ import (
 	"github.com/tickworld/tickworld/net/client"
 )
 
+var chaosWorlds = []string{"east", "west", "north"}
+
 func TestPlayersHopTradeAndMailWhileWorldsFail(t *testing.T) {
 	t.Parallel()
-	hopWhileWorldsFail(t, 2*len(mishaps))
+	hopWhileWorldsFail(t, 2*len(mishaps), false)
 }
 
-func hopWhileWorldsFail(t *testing.T, rounds int) {
+// With ferries the game also transfers its players, while an operator bans them and worlds are stopped for releases.
+func hopWhileWorldsFail(t *testing.T, rounds int, ferries bool) {
 	const lease = 1200 * time.Millisecond
 	database := testkit.Postgres(t)
 	var worlds []fragile
-	bots := &hoppers{}
-	for _, name := range []string{"east", "west", "north"} {
+	bots := &hoppers{ferries: ferries}
+	for _, name := range chaosWorlds {
 		w := startFragile(t, database, name, "--save-every=200ms", "--save-timeout=1s", "--grace=1s", "--log-level=debug", "--log-format=json")
 		worlds, bots.urls = append(worlds, w), append(bots.urls, w.URL())
 	}
 	names, db := worlds[0].signUp(12), open(t, "pgx", database)
 	bots.players = len(names)
+	mishaps, operate := mishaps, func(string) {}
+	if ferries {
+		office := startOn(t, database, "office")
+		operate = func(path string) { office.Admin("POST", path, "") } // it is stored even if some world is slow to confirm it
+		mishaps = append(slices.Clip(mishaps), mishap{"stopped", func(w fragile) func() {
+			w.Signal(syscall.SIGTERM)
+			return func() { w.Wait() }
+		}})
+	}
 	ctx, stop := context.WithCancel(t.Context())
 	var running sync.WaitGroup
 	defer running.Wait()
@@ -64,12 +77,15 @@ func hopWhileWorldsFail(t *testing.T, rounds int) {
 		if round/len(mishaps)%2 == 1 {
 			length += 3 * lease / 2
 		}
+		suspect := "/players/" + names[rand.N(len(names))]
+		operate(suspect + "/ban")
 		end := mishap.begin(w)
 		for began := time.Now(); time.Since(began) < length; time.Sleep(20 * time.Millisecond) {
 			audit()
 			readdressed += readdressOne(last, db, names[rand.N(len(names))])
 		}
 		end()
+		operate(suspect + "/unban")
 		enough := bots.trades.Load() + 20
 		testkit.Eventually(t, "trade to go on after a world was "+mishap.name, func() bool {
 			revive()
@@ -106,6 +122,10 @@ func hopWhileWorldsFail(t *testing.T, rounds int) {
 	t.Logf("%d mishaps, %d fenced worlds, %d stays, %d changes of world, %d trades, %d letters, %d returned, %d re-addressed, %d audits of the coins",
 		rounds, fenced, len(stays), hops, bots.trades.Load(), bots.letters.Load(), returned, readdressed, audits)
 	equal(t, "players changed world and sent mail", hops > 0 && bots.letters.Load() > 0, true)
+	if ferries {
+		t.Logf("%d transfers", bots.transfers.Load())
+		equal(t, "players were transferred", bots.transfers.Load() > 0, true)
+	}
 	equal(t, "letters were returned and re-addressed", returned > 0 && readdressed > 0, true)
 }
 
@@ -123,9 +143,10 @@ func readdressOne(through world, db database, to string) int {
 
 // hoppers go from world to world, and leave each in any way that a player can.
 type hoppers struct {
-	urls            []string
-	players         int
-	trades, letters atomic.Int64
+	urls                       []string
+	players                    int
+	ferries                    bool
+	trades, letters, transfers atomic.Int64
 }
 
 func (h *hoppers) play(ctx context.Context, name string) {
@@ -155,6 +176,9 @@ func (h *hoppers) play(ctx context.Context, name string) {
 			c.Command("consign", rules.Consignment{ // half of them to nobody
 				To: ecs.Entity(1 + rand.N(2*h.players)), Coins: 1, Life: time.Duration(rand.N(3)) * 200 * time.Millisecond, Unwanted: rand.N(3) == 0,
 			}).Wait(visit)
+			if h.ferries && rand.N(2) == 0 && c.Command("sail", chaosWorlds[rand.N(len(chaosWorlds))]).Wait(visit) == nil {
+				h.transfers.Add(1)
+			}
 			switch rand.N(3) {
 			case 0:
 				c.Logout(visit)

@@ -25,11 +25,13 @@ func startFragile(t *testing.T, database, name string, flags ...string) fragile 
 	return fragile{startOn(t, address.String(), name, flags...), link}
 }
 
-// mishaps each break a world, and return what mends it if the world is still running.
-var mishaps = []struct {
+// mishap breaks a world, and returns what mends it if the world is still running.
+type mishap struct {
 	name  string
 	begin func(fragile) (end func())
-}{
+}
+
+var mishaps = []mishap{
 	{"killed", func(w fragile) func() {
 		w.Kill()
 		return func() {}
