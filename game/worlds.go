@@ -24,7 +24,7 @@ func (t *Tick) Worlds() (worlds []World) {
 // It arrives at the position whatever OnLeave does, and skips Admit and the cap on players there.
 // A transfer to this world places the player and binds it, with no leaving.
 //
-// It fails if the world is not up or could not load the save, or if the player has been transferred in this tick.
+// It fails if the world is not up, is closed to the player or could not load the save, or if the player has been transferred in this tick.
 // Those errors are as from [Reject], so a command can return them to its sender.
 func (t *Tick) Transfer(player ecs.Entity, world string, at ecs.Position) error {
 	return t.world().Transfers.Transfer(t.session(player), world, at)

@@ -10,7 +10,7 @@ import (
 
 // Directory is how worlds find each other, and the world to which a player is bound.
 type Directory interface {
-	// KnownWorlds lists the worlds that have run on this store or been rebound, up or not.
+	// KnownWorlds lists the worlds that have run on this store, up or not.
 	KnownWorlds(context.Context) (port.Directory, error)
 
 	// Locate follows a player's binding without owning the player, and reports whether it leads away from this world.

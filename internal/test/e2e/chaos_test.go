@@ -99,7 +99,7 @@ func hopWhileWorldsFail(t *testing.T, rounds int, ferries bool) {
 	testkit.Eventually(t, "every world to have its lease", func() bool {
 		revive()
 		var leased int
-		must(t, db.QueryRow(`SELECT count(*) FROM worlds WHERE to_timestamp(lease_until / 1000.0) > now()`).Scan(&leased))
+		must(t, db.QueryRow(`SELECT count(*) FROM worlds WHERE name <> 'office' AND to_timestamp(lease_until / 1000.0) > now()`).Scan(&leased))
 		return leased == len(worlds)+1
 	})
 	for _, name := range names { // nobody is left stuck in a world

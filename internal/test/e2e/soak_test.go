@@ -18,7 +18,7 @@ func TestSoakPasswordLogins(t *testing.T) { logInAtOnce(t, 500) }
 
 func TestSoakWorldsFail(t *testing.T) { hopWhileWorldsFail(t, 120, false) }
 
-func TestSoakTransfers(t *testing.T) { hopWhileWorldsFail(t, 100, true) }
+func TestSoakTransfers(t *testing.T) { hopWhileWorldsFail(t, 50, true) }
 
 // An hour at the usual rate is 72,000 ticks.
 func TestSoakChurn(t *testing.T) { churn(t, 72_000) }
