@@ -60,7 +60,7 @@ func team(w *gametest.World, first, second string) (a, b *gametest.Player) {
 // enter puts a player on a door of the map that it is in, and returns the space to which that leads.
 func enter(w *gametest.World, p *gametest.Player, door string) ecs.Entity {
 	at := w.Tick().At(p.ID)
-	w.Tick().Place(p.ID, landmark(atlas.At(w.Tick(), at), door).At.In(at.Space()))
+	w.Tick().Place(p.ID, landmark(mapAt(w.Tick(), at), door).At.In(at.Space()))
 	w.Step()
 	return w.Tick().At(p.ID).Space()
 }

@@ -36,7 +36,7 @@ func installBarricades(g *game.Game) {
 // setBarricade builds on the builder's own tile. A walker can leave an obstacle that it overlaps,
 // so the client's prediction is right even before it hears of the barricade.
 func setBarricade(t *game.Tick, from ecs.Entity, _ struct{}) error {
-	here := atlas.At(t, t.At(from))
+	here := mapAt(t, t.At(from))
 	tile, built := here.Middle(t.At(from)), 0
 	for range byBuilder.Find(t, from) {
 		built++

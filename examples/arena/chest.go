@@ -19,7 +19,7 @@ type transfer struct {
 func installChest(g *game.Game) {
 	game.Component[chest](g, "chest", game.Saved, game.Public, game.Holds(func(c chest, into *game.Goods) { c.Items.count(into) }))
 	g.Once("chest", func(t *game.Tick) {
-		t.SpawnPersistent(landmark(fieldMap, "chest").At, chest{items{potion: 3}.mint(t, "new chest")})
+		t.SpawnPersistent(landmark(landOf(t).Map, "chest").At, chest{items{potion: 3}.mint(t, "new chest")})
 	})
 	game.Command(g, "store", func(t *game.Tick, from ecs.Entity, args transfer) error {
 		return atChest(t, from, func(carried, stored items) error { return args.move(carried, stored) })

@@ -14,6 +14,7 @@ const (
 	bladeDamage = 4 // more, for each blade in the bag
 	mostBlades  = 5 // that count
 	fightLasts  = 5 * time.Second
+	inAFight    = "You cannot leave in the middle of a fight."
 )
 
 type health struct {
@@ -93,7 +94,7 @@ func exposed(t *game.Tick, e ecs.Entity) bool {
 
 // fightFor keeps a player in the world, so that closing the tab is no escape. Zero ends the fight.
 func fightFor(t *game.Tick, player ecs.Entity, d time.Duration) {
-	t.HoldBecause(player, d, "You cannot leave in the middle of a fight.")
+	t.HoldBecause(player, d, inAFight)
 	game.Set(t, player, fighting{t.After(d)})
 }
 

@@ -35,7 +35,7 @@ type crypt struct {
 type shownOut struct{}
 
 var (
-	errInCrypt = game.Reject("This crypt and your loot in it belong to your party. Pick up your loot and walk out first.")
+	errInCrypt = game.Reject("That would put you out of your party's crypt. Pick up your loot and walk out first.")
 
 	throne        = landmark(cryptMap, "throne")
 	cryptsByParty = game.NewIndex(func(c crypt) ecs.Entity { return c.Party })

@@ -1,16 +1,11 @@
 import assert from 'node:assert/strict';
 import test from 'node:test';
-import { faultsOf, openPage, shows, signUp } from '../../internal/test/testkit/browser.js';
-
-async function join(t, name, options) {
-  const page = await openPage(t, process.env.ARENA, { viewport: { width: 360, height: 640 }, ...options });
-  await signUp(page, name, 'correct horse');
-  await shows(page, '#bag', '2 potions');
-  return page;
-}
+import { ask, faultsOf, shows } from '../../internal/test/testkit/browser.js';
+import { join, logIn } from './page-kit.js';
 
 test('a sale, a parcel and the leaderboard, by mouse and by touch', async (t) => {
-  const [ann, bob] = await Promise.all([join(t, '<i>Ann</i>'), join(t, 'Bob', { hasTouch: true })]);
+  const url = process.env.ARENA;
+  const [ann, bob] = await Promise.all([join(t, url, '<i>Ann</i>', { password: 'correct horse' }), logIn(t, url, 'Bob', { hasTouch: true })]);
   await ann.click('#market-tab');
   await ann.getByLabel('Price in gems').fill('4');
   await ann.click('#market .main');
@@ -35,13 +30,18 @@ test('a sale, a parcel and the leaderboard, by mouse and by touch', async (t) =>
   await bob.locator('#mail').getByLabel('How many').fill('1');
   await bob.tap('#mail .main');
   await shows(bob, '#mail .status', 'Sent to');
+  await ask('crash');
+  await shows(bob, '.tickworld-status', /^(?!Online)/);
+  await ask('start');
+  for (const page of [ann, bob]) await shows(page, '.tickworld-status', 'Online');
+  assert.doesNotMatch(await bob.locator('.tickworld-notices').textContent(), /undone/);
 
   await ann.click('#mail-tab');
   await shows(ann, '#mail li', 'Bob 1 gem<b>thanks</b>');
   await ann.locator('#mail li', { hasText: 'Bob bought your potion.' }).getByRole('button').click();
   await shows(ann, '#bag', '4 gems');
   await ann.click('#board-tab');
-  await shows(ann, '#board li', '1. Bob12');
+  await shows(ann, '#all-time li', '1. Bob12');
   assert.equal(await ann.locator('#panels i, #panels small b').count(), 0);
 
   const longest = 'W'.repeat(32);

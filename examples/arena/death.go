@@ -75,7 +75,7 @@ func respawn(t *game.Tick, player ecs.Entity, d dead) error {
 		game.Remove[dead](t, player)
 		life := game.Edit[health](t, player)
 		life.Points = life.Most
-		t.Place(player, landmark(fieldMap, "from death").At)
+		t.Place(player, landmark(landOf(t).Map, "from death").At)
 	}
 	return nil
 }

@@ -11,7 +11,7 @@ import (
 func installDoors(g *game.Game) {
 	g.System(game.Simulate, "doors", func(t *game.Tick) {
 		for player := range t.Players(game.Without[dead]()) {
-			here := atlas.At(t, t.At(player))
+			here := mapAt(t, t.At(player))
 			for _, door := range here.Objects("door") {
 				if door.Passed(t, player) {
 					travel(t, player, spaceBehind(t, player, door))
@@ -34,7 +34,7 @@ func spaceBehind(t *game.Tick, player ecs.Entity, door tiles.Object) ecs.Entity 
 }
 
 func travel(t *game.Tick, player, space ecs.Entity) {
-	from, to := atlas.At(t, t.At(player)), atlas.At(t, ecs.Position{}.In(space))
+	from, to := mapAt(t, t.At(player)), mapAt(t, ecs.Position{}.In(space))
 	if from.Name() == fieldMap.Name() { // if the space goes, the player returns to the last place in the field, which must not be the door
 		t.Place(player, landmark(from, "from "+to.Name()).At)
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/tickworld/tickworld/game"
 	"github.com/tickworld/tickworld/game/gametest"
@@ -13,6 +14,18 @@ func TestExplore(t *testing.T) {
 	testkit.Slow(t)
 	gametest.Explore(t, install, gametest.Server(options), gametest.Steps(4000),
 		gametest.Setup(headStart), gametest.Values(goods{potion, 1}), gametest.Invariant(partiesAreSmall))
+}
+
+func TestExploreTwoWorlds(t *testing.T) {
+	testkit.Slow(t)
+	gametest.Explore(t, install, gametest.Server(options), gametest.Steps(1500), gametest.Values(goods{potion, 1}), gametest.Invariant(partiesAreSmall),
+		gametest.Setup(func(w *gametest.World) {
+			w.Beside(isleWorld)
+			for _, name := range []string{"Alice", "Bob"} {
+				toTheFerry(w, joinWith(w, name, items{gem: 30, potion: 5}))
+			}
+			w.Run(2 * time.Second)
+		}))
 }
 
 // headStart spares the players the hours that it takes to find gems and a fight by chance.

@@ -19,7 +19,7 @@ type gate struct {
 func installGates(g *game.Game) {
 	game.Component[gate](g, "gate", game.Public)
 	g.OnStart(func(t *game.Tick) {
-		for _, door := range fieldMap.Objects("gate") {
+		for _, door := range landOf(t).Objects("gate") {
 			size := door.Points[0].To(door.Points[2])
 			for y := 0.5 * metre; y < size.Y; y += metre {
 				for x := 0.5 * metre; x < size.X; x += metre {

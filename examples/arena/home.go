@@ -6,7 +6,7 @@ import (
 	"github.com/tickworld/tickworld/game/tiles"
 )
 
-// home is a space that lasts, as does the chest in it. A player has one in each world.
+// home is a space that lasts, as does the chest in it. It stays on the mainland when its owner sails.
 type home struct {
 	Owner ecs.Entity `json:"owner"`
 }

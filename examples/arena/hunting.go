@@ -46,7 +46,7 @@ func prowl(t *game.Tick, e ecs.Entity, m monster) error {
 	case slices.Collect(t.Near(t.At(e), wakeWithin, game.OnlyPlayers())) == nil: // its last turn before it sleeps
 		t.Walk(e, ecs.Offset{})
 	case t.At(e).To(m.Lair).Length() > roamWithin:
-		atlas.Steer(t, e, m.Lair, pathEffort)
+		landOf(t).atlas.Steer(t, e, m.Lair, pathEffort)
 		t.Walk(e, t.Heading(e).Scale(0.5))
 	case t.Rand().IntN(8) == 0:
 		t.Walk(e, anyDirection(t).Scale(0.35))
@@ -69,7 +69,7 @@ func chase(t *game.Tick, e ecs.Entity, c chasing) error {
 		t.Walk(e, ecs.Offset{})
 		game.Set(t, e, windUp{From: t.Number(), Lands: t.After(s.windUp), Reach: s.reach})
 	default:
-		atlas.Steer(t, e, t.At(c.Prey), pathEffort)
+		landOf(t).atlas.Steer(t, e, t.At(c.Prey), pathEffort)
 		t.Walk(e, t.Heading(e).Add(elbowRoom(t, e)))
 	}
 	return nil

@@ -42,7 +42,7 @@ func invite(t *game.Tick, from ecs.Entity, args inviteArgs) error {
 	guest, found := t.PlayerNamed(args.Name)
 	switch {
 	case !found:
-		return game.Reject("Nobody of that name is here.")
+		return game.Reject("Nobody of that name is on this shore.")
 	case guest == from || allied(t, from, guest):
 		return game.Reject("%s is with you already.", t.Name(guest))
 	case game.Has[invitation](t, guest):

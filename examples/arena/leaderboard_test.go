@@ -33,11 +33,14 @@ func TestTheLeaderboardRanksThoseWhoAreAway(t *testing.T) {
 }
 
 func TestGloryFromBeforeTheBoardWasRankedCounts(t *testing.T) {
+	type oldGlory struct {
+		Points int `json:"points"`
+	}
 	type handMade struct {
 		Best []ecs.Entity `json:"best"`
 	}
 	w := gametest.New(t, func(g *game.Game) {
-		game.Component[glory](g, "glory", game.Saved, game.Default(glory{7}))
+		game.Component[oldGlory](g, "glory", game.Saved, game.Default(oldGlory{7}))
 		game.Resource[handMade](g, "leaderboard", game.Saved, game.Default(handMade{[]ecs.Entity{1}}))
 	})
 	veteran := w.Join("Veteran")

@@ -13,7 +13,8 @@ import (
 
 const (
 	mailboxSize = 20
-	longestNote = 200 // characters
+	longestNote = 200                 // characters
+	parcelWaits = 30 * 24 * time.Hour // for its addressee, and for room in the mailbox
 )
 
 // goods is some things of one kind, or nothing.
@@ -72,7 +73,7 @@ func installMail(g *game.Game) {
 	game.Component[mailbox](g, "mailbox", game.Saved, game.OwnerOnly, game.Default(mailbox{Parcels: []delivery{}}), game.Holds(mailbox.count))
 	game.Query(g, "find", find)
 	game.Command(g, "mail", mail, game.Cooldown(time.Second))
-	game.Letter(g, "parcel", deliver, game.Holds(func(p parcel, into *game.Goods) { p.Goods.count(into) }))
+	game.Letter(g, "parcel", deliver, game.Returned(takeBack), game.Holds(func(p parcel, into *game.Goods) { p.Goods.count(into) }))
 	game.Command(g, "collect", collect)
 }
 
@@ -86,14 +87,12 @@ func find(ctx context.Context, _ ecs.Entity, args findArgs) (ecs.Entity, error) 
 
 func mail(t *game.Tick, from ecs.Entity, args mailArgs) error {
 	switch {
-	case args.To < 1: // any other wrong id costs only the sender: the parcel waits for an operator
-		return game.Reject("Say whom it is for.")
 	case utf8.RuneCountInString(args.Note) > longestNote:
 		return game.Reject("A note has at most %d characters.", longestNote)
 	case args.Note == "" && args.Goods == goods{}:
 		return game.Reject("Write a note, or add some goods.")
 	}
-	t.Post(args.To, parcel{From: t.Name(from), Note: args.Note, Goods: args.Goods})
+	t.Post(args.To, parcel{From: t.Name(from), Note: args.Note, Goods: args.Goods}, game.Expires(t.Now().Add(parcelWaits)))
 	return pack(t, from, args.Goods)
 }
 
@@ -110,6 +109,16 @@ func deliver(t *game.Tick, to ecs.Entity, p parcel) error {
 	box.Last++
 	box.Parcels = append(box.Parcels, delivery{box.Last, p})
 	return nil
+}
+
+// takeBack handles a parcel that has waited too long, or whose addressee does not exist.
+func takeBack(t *game.Tick, sender ecs.Entity, p parcel) error {
+	if p.Official { // the sender, if any, is a buyer who has had the goods
+		t.Burn(string(p.Goods.Item), int64(p.Goods.Count), "undeliverable")
+		return nil
+	}
+	p.From, p.Note = "The post", "Your parcel could not be delivered. "+p.Note
+	return deliver(t, sender, p)
 }
 
 func collect(t *game.Tick, from ecs.Entity, args collectArgs) error {

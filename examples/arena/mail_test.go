@@ -77,6 +77,24 @@ func TestAFullMailboxLosesNothing(t *testing.T) {
 	equal(t, carriedBy(w, bob), items{gem: sent})
 }
 
+func TestAParcelThatCannotBeDeliveredComesBack(t *testing.T) {
+	w := quiet(t)
+	alice, absent, deleted := joinWith(w, "Alice", items{gem: 4}), w.Join("Absent"), w.Join("Deleted")
+	absent.Logout()
+	deleted.Logout()
+	for _, to := range []ecs.Entity{absent.ID, deleted.ID, 0, 999} {
+		alice.Try("mail", mailArgs{to, "Hello", goods{gem, 1}})
+		w.Run(time.Second)
+	}
+	w.Delete(deleted.ID)
+	w.Skip(time.Minute)
+	equal(t, collectAll(w, alice)[0], parcel{From: "The post", Note: "Your parcel could not be delivered. Hello", Goods: goods{gem, 1}})
+	equal(t, carriedBy(w, alice), items{gem: 3})
+	w.Skip(parcelWaits)
+	collectAll(w, alice)
+	equal(t, carriedBy(w, alice), items{gem: 4})
+}
+
 func TestABagTakesAnyParcel(t *testing.T) {
 	w := quiet(t)
 	alice, bob := joinWith(w, "Alice", items{gem: 150}), joinWith(w, "Bob", items{gem: 1})
@@ -94,7 +112,6 @@ func TestBadMailIsRefusedAndCostsNothing(t *testing.T) {
 		{To: bob.ID, Goods: goods{gem, -1}},
 		{To: bob.ID, Goods: goods{gem, 201}},
 		{To: bob.ID, Goods: goods{blade, 1}},
-		{To: 0, Goods: goods{gem, 1}},
 	} {
 		equal(t, alice.Try("mail", args).Code, "rejected")
 	}

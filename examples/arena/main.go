@@ -1,9 +1,5 @@
 // Arena is a small persistent RPG: form a party, clear the crypt, carry its loot home, and climb the leaderboard.
-//
-//	go run ./examples/arena serve --data data/arena
-//
-// Each file holds one topic, with its components, commands and systems. The page is in web,
-// and the maps, which open in Tiled, are in web/maps.
+// README.md says how to run it, as one world or as two. Each file holds one topic, with its components, commands and systems.
 package main
 
 import (
@@ -29,7 +25,7 @@ var options = server.Options{
 	server.Default("view-radius", "40000"),
 }
 
-func main() { server.Main(install, options...) }
+func main() { server.Main(install, append(options, server.Command("both", bothHelp, serveBoth))...) }
 
 // settings are read from the [game] table of the configuration file.
 type settings struct {
@@ -53,10 +49,13 @@ func install(g *game.Game) {
 	installChest(g)
 	installParties(g)
 	installInvitations(g)
+	installChat(g)
 	installCloak(g)
 	installCrypt(g)
 	installHomes(g)
 	installLeaderboard(g)
+	installPrizes(g)
 	installMail(g)
 	installMarket(g)
+	installFerry(g)
 }

@@ -16,7 +16,8 @@ const (
 	mostOffers = 100 // everyone is sent all of them, at each change
 )
 
-// market holds the goods that are for sale. It is saved in one checkpoint with the bags and the letters,
+// market holds the goods that are for sale in this world; its mail finds a seller in any.
+// It is saved in one checkpoint with the bags and the letters,
 // so after a crash each thing is in exactly one of the three.
 type market struct {
 	Offers []offer `json:"offers"`
@@ -61,14 +62,6 @@ func installMarket(g *game.Game) {
 			sendOfficial(t, o.Seller, "The market", "Nobody bought this.", o.Goods)
 		}
 		return nil
-	})
-	g.OnDelete(func(t *game.Tick, player ecs.Entity) { // or a buyer's gems would be posted to nobody
-		for _, o := range game.GetResource[market](t).Offers {
-			if o.Seller == player {
-				takeOffer(t, o.Number)
-				t.Burn(string(o.Goods.Item), int64(o.Goods.Count), "seller deleted")
-			}
-		}
 	})
 }
 

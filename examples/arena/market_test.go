@@ -43,17 +43,21 @@ func TestAFullMailboxTakesAPaymentButStopsNewOffers(t *testing.T) {
 	equal(t, carriedBy(w, alice), items{gem: 7, blade: 1})
 }
 
-func TestADeletedAccountTakesItsOffersAndItsHomeWithIt(t *testing.T) {
+func TestADeletedAccountLosesItsHomeAndWhatItsOffersFetch(t *testing.T) {
 	w := quiet(t)
-	alice, bob := joinWith(w, "Alice", items{blade: 1}), joinWith(w, "Bob", items{blade: 1})
+	alice, bob := joinWith(w, "Alice", items{blade: 2}), joinWith(w, "Bob", items{gem: 7})
 	alice.Do("sell", bladeForSeven)
-	bob.Do("sell", bladeForSeven)
+	w.Run(time.Second)
+	alice.Do("sell", bladeForSeven)
 	enter(w, alice, "Your home")
 	his := enter(w, bob, "Your home")
 	w.Delete(alice.ID)
 	equal(t, all[home](w), []ecs.Entity{his})
-	equal(t, bob.Try("buy", offerArgs{1}).Message, "That offer is gone.")
-	equal(t, onOffer(w), 1)
+	bob.Do("buy", offerArgs{1})
+	w.Skip(offerLasts)
+	w.Skip(time.Minute)
+	equal(t, []int{len(collectAll(w, bob)), onOffer(w)}, []int{0, 0})
+	equal(t, carriedBy(w, bob), items{blade: 1})
 }
 
 func TestWhatNobodyBuysComesBack(t *testing.T) {

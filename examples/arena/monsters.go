@@ -35,7 +35,7 @@ type monster struct {
 // A lair is an object of the class "lair", with the properties "monster", a kind, and "pack", how many.
 func installMonsters(g *game.Game, every time.Duration) {
 	game.Component[monster](g, "monster", game.Public)
-	g.OnStart(func(t *game.Tick) { fillLairs(t, fieldMap, 0) })
+	g.OnStart(func(t *game.Tick) { fillLairs(t, landOf(t).Map, 0) })
 	g.System(game.Late, "breed", breed, game.Every(every))
 }
 
@@ -54,13 +54,13 @@ func spawnMonster(t *game.Tick, kind string, lair ecs.Position) ecs.Entity {
 	return e
 }
 
-// breed replaces one monster of each lair in the field. A crypt's stay dead.
+// breed replaces one monster of each lair in the open. A crypt's stay dead.
 func breed(t *game.Tick) {
 	alive := map[ecs.Position]int{}
 	for _, m := range game.All[monster](t, game.In(0)) {
 		alive[m.Lair]++
 	}
-	for _, lair := range fieldMap.Objects("lair") {
+	for _, lair := range landOf(t).Objects("lair") {
 		if alive[lair.At] < lair.Properties.Int("pack") {
 			spawnMonster(t, lair.Properties.Text("monster"), lair.At)
 		}

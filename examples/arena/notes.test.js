@@ -1,18 +1,13 @@
 import assert from 'node:assert/strict';
 import test from 'node:test';
-import { faultsOf, shows } from '../../internal/test/testkit/browser.js';
-import { join } from './page-kit.js';
-
-async function post(name, type, letter) {
-  const answer = await fetch(`${process.env.ADMIN}/players/${name}/letters/${type}`, { method: 'POST', body: JSON.stringify(letter) });
-  assert.equal(answer.status, 200, await answer.text());
-}
+import { ask, faultsOf, shows } from '../../internal/test/testkit/browser.js';
+import { logIn, post } from './page-kit.js';
 
 /** Lists the controls that are too small for a thumb, and the parts of the screen that overlap or leave it. */
 const crowdingOf = (page) => page.evaluate(() => {
   const { document, innerWidth, innerHeight } = globalThis;
   const boxes = (selector) => [...document.querySelectorAll(selector)].filter((e) => e.checkVisibility()).map((e) => [e.id || e.textContent, e.getBoundingClientRect()]);
-  const faults = boxes('button:not(.tickworld-menu *), input, select').filter(([, box]) => Math.min(box.width, box.height) < 44).map(([name]) => `small: ${name}`);
+  const faults = boxes('button, input, select').filter(([, box]) => Math.min(box.width, box.height) < 44).map(([name]) => `small: ${name}`);
   const panel = boxes('#panels > *'); // which may lie over the news and the cards
   const parts = [...boxes('#hero, #tabs, #skills'), ...(panel.length ? panel : boxes('#members, #news, #cards'))].filter(([, box]) => box.height);
   for (const [i, [name, a]] of parts.entries()) {
@@ -25,7 +20,7 @@ const crowdingOf = (page) => page.evaluate(() => {
 });
 
 test('a phone shows a share, a full mailbox and a flood of news, with nothing covered or too small', async (t) => {
-  const ann = await join(t, process.env.ARENA, 'Ann', { hasTouch: true });
+  const ann = await logIn(t, process.env.ARENA, 'Ann', { hasTouch: true });
   await post('Ann', 'share', { glory: 25, spoils: { gem: 10, blade: 1 } });
   await post('Ann', 'share', { glory: 2, spoils: { gem: 2 } });
   await shows(ann, '#shares', 'your share of a fight that you left: 12 gems, 1 blade, 27 glory.');
@@ -54,4 +49,17 @@ test('a phone shows a share, a full mailbox and a flood of news, with nothing co
     }
     await ann.keyboard.press('Escape');
   }
+});
+
+test('a fight says what leaving costs, and a refused logout says why and for how long', async (t) => {
+  const page = await logIn(t, process.env.ARENA, 'Tough');
+  await shows(page, '#fight', 'If you leave now, your body stays and can be slain.');
+  await page.getByRole('button', { name: 'Log out' }).click();
+  await shows(page, '.tickworld-notices', /You cannot leave in the middle of a fight. Try again in [1-5] s./);
+});
+
+test('a death that the page missed says so, and where the bag lies', async (t) => {
+  await ask('dieElsewhere');
+  const page = await logIn(t, process.env.ARENA, 'Frail');
+  await shows(page, '#epitaph', /While you were away, you were slain by the slime, and dropped 2 potions. Your bag lies 17 m north of the camp, for anyone to take. It rots in \d+ s./);
 });

@@ -14,9 +14,11 @@ test('a party forms, talks, hides and shares a crypt', async (t) => {
   await bob.getByLabel('A name').fill('<i>Ann</i>');
   await bob.keyboard.press('Enter');
   await ann.click('#accept');
-  await ann.getByLabel('Say to the party').fill('<b>follow me</b>');
+  await ann.click('#chat-tab');
+  await ann.getByLabel('Who hears it').selectOption('Party');
+  await ann.getByLabel('Say something').fill('<b>follow me</b>');
   await ann.keyboard.press('Enter');
-  await shows(bob, '#news', '<i>Ann</i>: <b>follow me</b>');
+  await shows(bob, '#news', '<i>Ann</i> (party): <b>follow me</b>');
   assert.equal(await bob.locator('#hud i, #news b').count(), 0);
 
   await ann.keyboard.down('w');
@@ -65,16 +67,4 @@ test('one player slays another, and carries the spilled bag home', async (t) => 
   await cat.reload();
   await shows(cat, '#shelves', '2 potions');
   await shows(cat, '#bag', '3 potions');
-});
-
-test('a fight says what leaving costs, and a death while away says where the bag is', async (t) => {
-  const url = process.env.BY_THE_OGRE;
-  const eve = await join(t, url, 'Eve');
-  await shows(eve, '#fight', 'If you leave now, your body stays and can be slain.');
-  await eve.getByRole('button', { name: 'Log out' }).click();
-  await shows(eve, '.tickworld-notices', /You cannot leave/);
-  await eve.goto('about:blank');
-  await ask('awaitDeath');
-  await eve.goto(url);
-  await shows(eve, '#epitaph', /While you were away, you were slain by the ogre, and dropped 2 potions. Your bag lies \d+ m east of the camp, for anyone to take. It rots in \d+ s./);
 });

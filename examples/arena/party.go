@@ -2,9 +2,7 @@ package main
 
 import (
 	"slices"
-	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/tickworld/tickworld/ecs"
 	"github.com/tickworld/tickworld/game"
@@ -13,7 +11,6 @@ import (
 const (
 	partySize  = 4
 	partyWaits = 2 * time.Minute // for a member who has left the world
-	longestSay = 200             // characters
 )
 
 // party is an entity with no position. Its members watch it and each other, which is all that it takes
@@ -41,20 +38,9 @@ func (m member) position(t *game.Tick) (at ecs.Position, known bool) {
 // inParty leads from a member to the party.
 type inParty struct{ Party ecs.Entity }
 
-type sayArgs struct {
-	Text string `json:"text"`
-}
-
-type said struct {
-	Name string `json:"name"`
-	Text string `json:"text"`
-}
-
 func installParties(g *game.Game) {
 	game.Component[party](g, "party", game.Watchers)
 	game.Component[inParty](g, "inParty")
-	game.Event[said](g, "said")
-	game.Command(g, "say", say, game.Cooldown(250*time.Millisecond))
 	game.Command(g, "leaveParty", func(t *game.Tick, from ecs.Entity, _ struct{}) error {
 		if inCrypt(t, from) {
 			return errInCrypt
@@ -159,17 +145,5 @@ func rollCall(t *game.Tick, group ecs.Entity, p party) error {
 			leaveParty(t, group, m.Player)
 		}
 	}
-	return nil
-}
-
-func say(t *game.Tick, from ecs.Entity, args sayArgs) error {
-	text := strings.TrimSpace(args.Text)
-	switch {
-	case partyOf(t, from) == 0:
-		return game.Reject("You are in no party.")
-	case text == "" || utf8.RuneCountInString(text) > longestSay:
-		return game.Reject("Say 1 to %d characters.", longestSay)
-	}
-	t.SendNear(partyOf(t, from), said{t.Name(from), text})
 	return nil
 }

@@ -18,7 +18,7 @@ func TestMembersSeeEachOthersHealthAndChatFromAnywhere(t *testing.T) {
 	bob.Do("say", sayArgs{" help "})
 	life, _ := gametest.Seen[health](alice, bob.ID)
 	equal(t, life.Points, 7)
-	equal(t, gametest.Events[said](alice), []said{{"Bob", "help"}})
+	equal(t, gametest.Events[said](alice), []said{{"Bob", "help", "say"}})
 	equal(t, len(gametest.Events[said](eve)), 0)
 	equal(t, eve.Sees(bob.ID) || eve.Sees(partyOf(w.Tick(), bob.ID)), false)
 

@@ -30,7 +30,12 @@ func installShares(g *game.Game) {
 		game.Edit[bag](t, to).Items.addAll(s.Spoils)
 		t.Send(to, shared(s))
 		return nil
-	}, game.Holds(func(s share, into *game.Goods) { s.Spoils.count(into) }))
+	}, game.Returned(func(t *game.Tick, _ ecs.Entity, s share) error { // its player has been deleted
+		for kind, count := range s.Spoils {
+			t.Burn(string(kind), int64(count), "undeliverable")
+		}
+		return nil
+	}), game.Holds(func(s share, into *game.Goods) { s.Spoils.count(into) }))
 	g.OnLeave(takeSharesAlong)
 }
 

@@ -13,27 +13,17 @@ const (
 	bodyRadius = 0.4 * metre
 )
 
-// The maps are made in Tiled. They lie among the page's files, since the page draws from them too.
-var (
-	fieldMap = tiles.MustLoad(files, "web/maps/field.tmj")
-	cryptMap = tiles.MustLoad(files, "web/maps/crypt.tmj")
-	homeMap  = tiles.MustLoad(files, "web/maps/home.tmj")
-	atlas    = tiles.Atlas{fieldMap, cryptMap, homeMap}
-
-	camp = landmark(fieldMap, "camp")
-)
-
 func installTerrain(g *game.Game) {
 	g.LimitStep(func(t *game.Tick, e ecs.Entity, step ecs.Offset) ecs.Offset {
-		if game.Has[monster](t, e) && isCamp(t.At(e).Add(atlas.At(t, t.At(e)).Slide(t.At(e), step, bodyRadius))) {
+		if game.Has[monster](t, e) && isCamp(t, t.At(e).Add(mapAt(t, t.At(e)).Slide(t.At(e), step, bodyRadius))) {
 			return ecs.Offset{}
 		}
 		return step
 	})
-	atlas.Install(g, bodyRadius)
+	landIn(g.World()).atlas.Install(g, bodyRadius)
 	g.OnJoin(func(t *game.Tick, player ecs.Entity) {
-		if at := t.At(player); !atlas.At(t, at).Fits(at, bodyRadius) { // a wall or a barricade now stands where this player logged out
-			room, _ := atlas.At(t, at).Nearest(at, bodyRadius)
+		if at := t.At(player); !mapAt(t, at).Fits(at, bodyRadius) { // a wall or a barricade now stands where this player logged out
+			room, _ := mapAt(t, at).Nearest(at, bodyRadius)
 			t.Place(player, room)
 		}
 	})
@@ -51,12 +41,15 @@ func landmark(m *tiles.Map, name string) tiles.Object {
 // canReach reports whether a position is within a distance of an entity, with no wall between them.
 func canReach(t *game.Tick, e ecs.Entity, to ecs.Position, distance float64) bool {
 	from := t.At(e)
-	return from.To(to).Length() <= distance && atlas.At(t, from).InSight(from, to)
+	return from.To(to).Length() <= distance && mapAt(t, from).InSight(from, to)
 }
 
-func isCamp(at ecs.Position) bool { return at.Space() == 0 && camp.Contains(at) }
+// isCamp counts the jetty as part of the camp, so that nobody steps off the ferry into a fight.
+func isCamp(t *game.Tick, at ecs.Position) bool {
+	return at.Space() == 0 && (landOf(t).camp.Contains(at) || landOf(t).jetty.Contains(at))
+}
 
-func inCamp(t *game.Tick, e ecs.Entity) bool { return isCamp(t.At(e)) }
+func inCamp(t *game.Tick, e ecs.Entity) bool { return isCamp(t, t.At(e)) }
 
 // isSafe reports whether an entity is where wounds heal and nobody fights.
 func isSafe(t *game.Tick, e ecs.Entity) bool {

@@ -53,7 +53,7 @@ func TestAPlayerWhoLoggedOutWhereAWallNowIsCanWalkToTheCamp(t *testing.T) {
 	for x := -31.5; x < 32; x++ {
 		for y := -21.5; y < 22; y++ {
 			room, _ := fieldMap.Nearest(spot(x, y), bodyRadius)
-			if _, arrives := fieldMap.Path(room, camp.At, bodyRadius, 5000); !arrives {
+			if _, arrives := fieldMap.Path(room, mainland.camp.At, bodyRadius, 5000); !arrives {
 				t.Errorf("there is no way from %v", room)
 			}
 		}
@@ -61,6 +61,7 @@ func TestAPlayerWhoLoggedOutWhereAWallNowIsCanWalkToTheCamp(t *testing.T) {
 }
 
 func TestTheMapsNameOnlyMonstersAndDoorsThatExist(t *testing.T) {
+	atlas := mainland.atlas
 	for _, m := range atlas {
 		for _, lair := range m.Objects("lair") {
 			equal(t, bestiary[lair.Properties.Text("monster")].health > 0, true)

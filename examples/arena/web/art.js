@@ -133,6 +133,16 @@ function drawBarricade(pen) {
   for (const y of [-0.25, 0.2]) slab(pen, '#6b3d1a', 0, y, 1, 0.13);
 }
 
+/** @type {(pen: Pen, bob: number) => void} */
+function drawFerry(pen, bob) {
+  pen.translate(0, bob);
+  oval(pen, '#ffffff30', 0, 0.5, 2.1, 0.3);
+  shape(pen, '#6b3d1a', 'M-2-.4h4l-.7 1h-2.6z');
+  slab(pen, '#a3622c', 0, -0.35, 4, 0.2);
+  slab(pen, '#a5865c', 1.1, -1.3, 0.1, 1.8);
+  shape(pen, '#f5ecd2', 'M1.2-2.15q1.1.7 1 1.5h-1z');
+}
+
 /** One tile of a gate, whose bars sink into the ground when it opens. @type {(pen: Pen, shut: boolean) => void} */
 function drawGate(pen, shut) {
   slab(pen, '#3a3f48', 0, 0, 0.9, 1);
@@ -151,6 +161,7 @@ export function drawEntity(pen, { id, name, components }, time, tick, ours) {
   if (components.barricade) return drawBarricade(pen);
   if (components.gate) return drawGate(pen, Boolean(components.tiles_obstacle));
   const bob = Math.sin(time / 160 + (id % 100)) * 0.04;
+  if (components.ferry) return components.ferry.runs ? drawFerry(pen, bob) : undefined;
   if (windUp) {
     oval(pen, '#ff40303a', 0, 0, windUp.reach / 1000);
     oval(pen, '#ff403055', 0, 0, ((windUp.reach / 1000) * (tick - Number(windUp.from))) / Number(windUp.lands - windUp.from));

@@ -11,6 +11,7 @@
  *     crypt: Crypt,
  *     dead: Dead,
  *     epitaph: Epitaph,
+ *     ferry: Ferry,
  *     fighting: Fighting,
  *     finder: Finder,
  *     gate: Gate,
@@ -27,7 +28,7 @@
  *     tiles_walls: unknown,
  *     windUp: WindUp,
  *   },
- *   resources: { market: Market, tiles: Terrain },
+ *   resources: { contest: Contest, market: Market, tiles: Terrain },
  *   events: { hit: Hit, said: Said, shared: Shared, shownOut: ShownOut, slain: Slain, swung: Swung },
  *   commands: {
  *     accept: { args: Record<string, never>, reply: unknown },
@@ -38,18 +39,23 @@
  *     decline: { args: Record<string, never>, reply: unknown },
  *     drink: { args: Record<string, never>, reply: unknown },
  *     find: { args: FindArgs, reply: number },
+ *     findOnline: { args: FindArgs, reply: number },
  *     forge: { args: Record<string, never>, reply: unknown },
  *     invite: { args: InviteArgs, reply: unknown },
  *     leaveParty: { args: Record<string, never>, reply: unknown },
  *     mail: { args: MailArgsInput, reply: unknown },
  *     pickUp: { args: PickUpArgs, reply: { [key: string]: number } },
  *     readEpitaph: { args: Record<string, never>, reply: unknown },
+ *     sail: { args: Record<string, never>, reply: unknown },
  *     say: { args: SayArgs, reply: unknown },
  *     sell: { args: SellArgsInput, reply: unknown },
+ *     shout: { args: SayArgs, reply: unknown },
  *     standings: { args: Record<string, never>, reply: Standings },
  *     store: { args: Transfer, reply: unknown },
  *     swing: { args: Record<string, never>, reply: unknown },
  *     take: { args: Transfer, reply: unknown },
+ *     weekStandings: { args: WeekArgs, reply: Standings },
+ *     whisper: { args: WhisperArgs, reply: unknown },
  *     withdraw: { args: OfferArgs, reply: unknown },
  *   },
  * }} Game
@@ -67,6 +73,8 @@
 
 /** @typedef {{ number: number }} CollectArgs */
 
+/** @typedef {{ week: string, ends: string, prizes: number[] }} Contest */
+
 /** @typedef {{ stage: string, guards: number, boss: Health }} Crypt */
 
 /** @typedef {{ until: string }} Dead */
@@ -74,6 +82,8 @@
 /** @typedef {{ number: number, parcel: Parcel }} Delivery */
 
 /** @typedef {{ killer: string, dropped: { [key: string]: number }, when?: string, bag: number }} Epitaph */
+
+/** @typedef {{ runs: boolean }} Ferry */
 
 /** @typedef {{}} Fighting */
 
@@ -83,7 +93,7 @@
 
 /** @typedef {{}} Gate */
 
-/** @typedef {{ points: number }} Glory */
+/** @typedef {{ points: number, weeks: { [key: string]: bigint } }} Glory */
 
 /** @typedef {{ item: string, count: number }} Goods */
 
@@ -127,7 +137,7 @@
 
 /** @typedef {{ place: number, player: number, name: string, score: bigint }} Rank */
 
-/** @typedef {{ name: string, text: string }} Said */
+/** @typedef {{ name: string, text: string, channel: string }} Said */
 
 /** @typedef {{ text: string }} SayArgs */
 
@@ -151,6 +161,10 @@
 
 /** @typedef {{ radius: bigint, ghost: boolean }} Walker */
 
+/** @typedef {{ week: string }} WeekArgs */
+
+/** @typedef {{ to: number, text: string }} WhisperArgs */
+
 /** @typedef {{ from: bigint, lands: bigint, reach: number }} WindUp */
 
 /** @type {{ shapes: object, game?: Game }} */
@@ -164,6 +178,7 @@ export const bindings = {
       crypt: 'Crypt',
       dead: 'Dead',
       epitaph: 'Epitaph',
+      ferry: 'Ferry',
       fighting: 'Fighting',
       finder: 'Finder',
       gate: 'Gate',
@@ -180,7 +195,7 @@ export const bindings = {
       tiles_walls: 'unknown',
       windUp: 'WindUp',
     },
-    resources: { market: 'Market', tiles: 'Terrain' },
+    resources: { contest: 'Contest', market: 'Market', tiles: 'Terrain' },
     events: {
       hit: 'Hit',
       said: 'Said',
@@ -198,18 +213,23 @@ export const bindings = {
       decline: {},
       drink: {},
       find: 'FindArgs',
+      findOnline: 'FindArgs',
       forge: {},
       invite: 'InviteArgs',
       leaveParty: {},
       mail: 'MailArgs',
       pickUp: 'PickUpArgs',
       readEpitaph: {},
+      sail: {},
       say: 'SayArgs',
       sell: 'SellArgs',
+      shout: 'SayArgs',
       standings: {},
       store: 'Transfer',
       swing: {},
       take: 'Transfer',
+      weekStandings: 'WeekArgs',
+      whisper: 'WhisperArgs',
       withdraw: 'OfferArgs',
     },
     replies: {
@@ -221,18 +241,23 @@ export const bindings = {
       decline: 'unknown',
       drink: 'unknown',
       find: 'number',
+      findOnline: 'number',
       forge: 'unknown',
       invite: 'unknown',
       leaveParty: 'unknown',
       mail: 'unknown',
       pickUp: ['map', 'number'],
       readEpitaph: 'unknown',
+      sail: 'unknown',
       say: 'unknown',
       sell: 'unknown',
+      shout: 'unknown',
       standings: 'Standings',
       store: 'unknown',
       swing: 'unknown',
       take: 'unknown',
+      weekStandings: 'Standings',
+      whisper: 'unknown',
       withdraw: 'unknown',
     },
     types: {
@@ -241,6 +266,7 @@ export const bindings = {
       Chest: { items: ['map', 'number'] },
       Cloaked: { until: 'bigint' },
       CollectArgs: { number: 'number' },
+      Contest: { week: 'string', ends: 'string', prizes: ['list', 'number'] },
       Crypt: { stage: 'string', guards: 'number', boss: 'Health' },
       Dead: { until: 'string' },
       Delivery: { number: 'number', parcel: 'Parcel' },
@@ -250,11 +276,12 @@ export const bindings = {
         when: 'string',
         bag: ['omitted', 'number', 0],
       },
+      Ferry: { runs: 'boolean' },
       Fighting: {},
       FindArgs: { name: 'string' },
       Finder: { player: 'number' },
       Gate: {},
-      Glory: { points: 'number' },
+      Glory: { points: 'number', weeks: ['omitted', ['map', 'bigint'], null] },
       Goods: { item: ['omitted', 'string', ""], count: ['omitted', 'number', 0] },
       Health: { points: 'number', most: 'number' },
       Hit: { target: 'number', damage: 'number' },
@@ -274,7 +301,7 @@ export const bindings = {
       Party: { members: ['list', 'Member'] },
       PickUpArgs: { loot: 'number' },
       Rank: { place: 'number', player: 'number', name: 'string', score: 'bigint' },
-      Said: { name: 'string', text: 'string' },
+      Said: { name: 'string', text: 'string', channel: 'string' },
       SayArgs: { text: 'string' },
       SellArgs: { goods: 'Goods', price: 'number' },
       Shared: { glory: 'number', spoils: ['omitted', ['map', 'number'], null] },
@@ -285,10 +312,12 @@ export const bindings = {
       Terrain: { radius: 'bigint', main: ['omitted', 'string', ""], maps: ['map', 'unknown'] },
       Transfer: { item: 'string', count: 'number' },
       Walker: { radius: 'bigint', ghost: ['omitted', 'boolean', false] },
+      WeekArgs: { week: 'string' },
+      WhisperArgs: { to: 'number', text: 'string' },
       WindUp: { from: 'bigint', lands: 'bigint', reach: 'number' },
     },
     digests: {
-      types: '25vTQGxV',
+      types: 'Qzfo5_jP',
       commands: {
         accept: 'SVVOw35W',
         barricade: 'SVVOw35W',
@@ -298,18 +327,23 @@ export const bindings = {
         decline: 'SVVOw35W',
         drink: 'SVVOw35W',
         find: '82FZh6N5',
+        findOnline: '82FZh6N5',
         forge: 'SVVOw35W',
         invite: 'nuPzh6KT',
         leaveParty: 'SVVOw35W',
         mail: 'zCkoBtqt',
         pickUp: 'mf9vRclD',
         readEpitaph: 'SVVOw35W',
+        sail: 'SVVOw35W',
         say: 'jWchVVlU',
         sell: 'HFav3dta',
+        shout: 'jWchVVlU',
         standings: 'hAg1KWKE',
         store: 'dTMbskCs',
         swing: 'SVVOw35W',
         take: 'dTMbskCs',
+        weekStandings: '7rIVEn1w',
+        whisper: 'dIOK5MTb',
         withdraw: '7CnjtNak',
       },
     },

@@ -1,4 +1,4 @@
-// What mail and the market share: fields for goods, and commands that are reported only once no crash can undo them.
+// What the panels' forms share: fields for goods, a line for the outcome, and commands that are reported only once no crash can undo them.
 import { element, explain, onSubmit } from '/sdk/page.js';
 import { announce } from './panels.js';
 
@@ -42,7 +42,7 @@ export function report(status, reply, done = '') {
   const text = reply.ok ? done : explain(reply);
   status.textContent = text;
   status.classList.toggle('failed', !reply.ok);
-  if (status.closest('[hidden]')) announce(text);
+  if (text && status.closest('[hidden]')) announce(text);
 }
 
 /**

@@ -25,7 +25,7 @@ export function startMail(client) {
     const [name, parcel] = [to.value, { note: note.value, goods }];
     const found = await client.command('find', { name });
     if (!found.ok) return report(status, found);
-    if (!(await deal(client, status, 'mail', { to: found.result, ...parcel }, `Sent to ${name}.`))) return;
+    if (!(await deal(client, status, 'mail', { to: found.result, ...parcel }, `Sent to ${name}. If it cannot be delivered in 30 days, it comes back.`))) return;
     note.value = '';
     count.value = '0';
   });

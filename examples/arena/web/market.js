@@ -23,7 +23,7 @@ export function startMarket(client) {
   const listed = new Map();
   const panel = addPanel('market', 'Market', relist);
   client.on('wentBack', relist);
-  panel.append(element('h2', {}, 'Sell'), form, element('h2', {}, 'For sale'), offers, status);
+  panel.append(element('h2', {}, 'Sell'), form, element('h2', {}, 'For sale on this shore'), offers, status);
 
   onSend(form, () => {
     const args = { goods: { item: kind.value, count: count.valueAsNumber }, price: price.valueAsNumber };

@@ -20,6 +20,7 @@ export function addPanel(id, title, opened) {
     closePanel();
     if (!opening) return;
     panel.hidden = false;
+    panel.querySelector('.status')?.replaceChildren(); // it was about the last visit
     tab.ariaExpanded = 'true';
     if (detail === 0) panel.focus(); // opened by a key, so the next Tab goes into it
     opened?.();

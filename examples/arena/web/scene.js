@@ -55,7 +55,7 @@ export function startScene(client, canvas) {
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     pen.reset();
     const { me } = client;
-    const scenery = sceneryOf(client.space?.components.tiles_level?.map ?? 'field');
+    const scenery = sceneryOf(client.space?.components.tiles_level?.map ?? client.resources.tiles?.main ?? 'field');
     if (!scenery) return;
     canvas.parentElement?.classList.toggle('dark', scenery.dark);
 
