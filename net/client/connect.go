@@ -57,6 +57,8 @@ func (k *connector) awaitRetry(cause error) error {
 	}
 	if bye, ok := errors.AsType[*ByeError](cause); ok && bye.Code == protocol.ByeShutdown {
 		k.tries = -quickTries
+	} else if ok && (bye.Code == protocol.ByeLoginTimeout || bye.Code == protocol.ByeMaintenance) {
+		k.established = true
 	}
 	switch backoff := c.options.Reconnect; {
 	case final(cause) || backoff.Off || c.ctx.Err() != nil:

@@ -86,6 +86,17 @@ func TestACommandThatMissedTheFerryWasNotHandled(t *testing.T) {
 	})
 }
 
+func TestAFirstLoginOutlastsASlowStore(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c := connect(t, nowhere, scripted(t,
+			func(p peer) { p.say(`{"type":"error","code":"save_unavailable","retryAfter":1000}`) },
+			func(p peer) { p.say(`{"type":"bye","code":"login_timeout","reconnect":true}`) },
+			func(p peer) { p.say(welcome, reset); p.hear() },
+		))
+		equal(t, "the player", c.Session().Name, "Alice")
+	})
+}
+
 func TestWorldsThatPointAtEachOtherAreGivenUpOn(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		asked, scripts := 0, make([]func(peer), 50)

@@ -16,7 +16,7 @@ func (*Load) deadline(m *Machine, t *Task) time.Time {
 	return t.asked.Add(m.config.Settings.LoginTimeout)
 }
 
-// finish keeps trying for half a login deadline, since a client that is told of a failed load stays away.
+// finish keeps trying for half a login deadline, which leaves time to tell the client to try again.
 func (l *Load) finish(m *Machine, t *Task, now time.Time, err error) bool {
 	if err != nil {
 		if now.Sub(t.asked) <= m.config.Settings.LoginTimeout/2 {
