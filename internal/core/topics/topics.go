@@ -102,6 +102,7 @@ func (t *Topics) Publish(p port.Publication) (allowed bool) {
 
 // Deliver sends an event to this world's subscribers.
 func (t *Topics) Deliver(p port.Publication) {
+	t.port.Digest.Add("topics", uint64(len(t.subscribers[p.Topic])), uint64(len(p.Data)))
 	t.views.SendEach(t.subscribers[p.Topic], p.Event, p.Data)
 }
 

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
 	"path/filepath"
@@ -16,6 +17,7 @@ import (
 	"github.com/prometheus/procfs"
 
 	"github.com/tickworld/tickworld/ecs"
+	"github.com/tickworld/tickworld/internal/core/topics"
 	"github.com/tickworld/tickworld/internal/test/testclient"
 	"github.com/tickworld/tickworld/internal/test/testkit"
 	"github.com/tickworld/tickworld/net/client"
@@ -51,15 +53,19 @@ type arrivals struct {
 
 func (a *arrivals) join(t testing.TB, s *testkit.Server, name string) *client.Client {
 	t.Helper()
-	c, err := testclient.Connect(t, s.URL(), client.Options{Name: name, OnEvent: func(_ *client.Client, e protocol.Event) {
+	c, err := a.tryJoin(t, s, name)
+	testkit.Must(t, err)
+	return c
+}
+
+func (a *arrivals) tryJoin(t testing.TB, s *testkit.Server, name string) (*client.Client, error) {
+	return testclient.Connect(t, s.URL(), client.Options{Name: name, OnEvent: func(_ *client.Client, e protocol.Event) {
 		var message struct{ Sent int64 }
 		json.Unmarshal(e.Data, &message)
 		a.mu.Lock()
 		defer a.mu.Unlock()
 		a.delays = append(a.delays, time.Since(time.UnixMilli(message.Sent)))
 	}})
-	testkit.Must(t, err)
-	return c
 }
 
 // take waits for exactly so many messages, and returns their delays in order of length.
@@ -130,20 +136,29 @@ var (
 // send nothing, then events, and then letters, all for players in other worlds. The database must be on this machine.
 func BenchmarkTraffic(b *testing.B) {
 	const players, seconds = 25, 10
+	each := *trafficMessages / max(*trafficWorlds, 1)
+	if *trafficWorlds < 2 || each < 1 || each > topics.PerSecond {
+		b.Fatalf("it takes two worlds or more, and 1 to %d messages a second for each", topics.PerSecond)
+	}
 	database := testkit.Postgres(b)
 	var heard arrivals
 	var worlds []*testkit.Server
 	var ids []ecs.Entity
 	for i := range *trafficWorlds {
 		s := startChatter(b, append(strings.Fields(*trafficFlags), "--database="+database, fmt.Sprint("--world=w", i))...)
+		clients, errs := make([]*client.Client, players), make([]error, players)
+		var joining sync.WaitGroup
 		for j := range players {
-			c := heard.join(b, s, fmt.Sprintf("Player %d of %d", j, i))
+			joining.Go(func() { clients[j], errs[j] = heard.tryJoin(b, s, fmt.Sprintf("Player %d of %d", j, i)) })
+		}
+		joining.Wait()
+		testkit.Must(b, errors.Join(errs...))
+		for _, c := range clients {
 			c.Move(ecs.Offset{X: 1})
 			ids = append(ids, c.Me().ID)
 		}
 		worlds = append(worlds, s)
 	}
-	each := *trafficMessages / len(worlds)
 	for _, kind := range []string{"quiet", "events", "letters"} {
 		b.Run(kind, func(b *testing.B) {
 			before := measureWorlds(b, database, worlds)
