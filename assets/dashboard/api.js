@@ -1,6 +1,6 @@
 // Calls the admin routes. Paths are relative, so the dashboard also works under a proxy's prefix.
 
-/** @import { Account, Difference, Entry, Letter, Matches, MovementPage, Overview, RestorePreview, Saved, Totals, Version, Who } from './types.js' */
+/** @import { Account, Difference, Entry, Letter, Matches, MovementPage, Overview, RestorePreview, Saved, Totals, Version, Who, World } from './types.js' */
 
 /** The server wants a token, or another one. */
 export class Unauthorized extends Error {}
@@ -52,6 +52,9 @@ export const getOverview = () => call('overview', { signal: AbortSignal.timeout(
  */
 export const pathOf = ({ name, id }, rest = '', query = {}) =>
   `players/${encodeURIComponent(name)}${rest}?${new URLSearchParams({ id: String(id), ...query })}`;
+
+/** @type {() => Promise<{worlds: World[]}>} */
+export const getWorlds = () => call('worlds');
 
 /** @type {(search: string) => Promise<Matches>} */
 export const findAccounts = (search) => call(`players?${new URLSearchParams({ search })}`);

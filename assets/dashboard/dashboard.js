@@ -4,6 +4,7 @@ import { Silence, Unauthorized, getOverview, redeemLink, setToken } from './api.
 import { drawChart, meanOf, slowestOf } from './chart.js';
 import { noteRecovery } from './confirm.js';
 import './goods.js';
+import { showMaintenance } from './maintenance.js';
 import { drawMap, playerAt } from './map.js';
 import { describe, element, formatCount, formatMicros, formatSpan, recall, remember, write } from './page.js';
 import { showRestart } from './restart.js';
@@ -74,6 +75,7 @@ function show() {
   lookUpButton.hidden = !wanted;
   showFigures(overview);
   showRestart(overview);
+  showMaintenance(overview);
   showPlayers(found);
   drawChart(overview.chart);
   const space = chooseSpace(overview.players, found);
@@ -81,7 +83,7 @@ function show() {
 }
 
 /** @param {Overview} overview */
-function showFigures({ world, tick, checkpointAge, chart, failures, players }) {
+function showFigures({ world, tick, checkpointAge, chart, failures, players, seats }) {
   /** @param {string} status */
   const count = (status) => players.filter((player) => statusOf(player) === status).length;
   const mean = meanOf(chart.seconds.slice(-10), (second) => second.mean);
@@ -89,6 +91,7 @@ function showFigures({ world, tick, checkpointAge, chart, failures, players }) {
   write('world', world);
   write('playing', formatCount(players.filter((player) => player.state === 'playing').length));
   write('others', `${formatCount(count('stale'))} stale · ${formatCount(count('suspended'))} suspended`);
+  write('seats', seats?.max ? `${formatCount(seats.taken)} of ${formatCount(seats.max)} seats taken · ${formatCount(seats.waiting)} in the queue` : '');
   write('tick-time', mean ? formatMicros(Math.round(mean)) : '–');
   element('tick-time', HTMLElement).classList.toggle('bad', mean > chart.budget);
   write('tick-share', `${((100 * mean) / chart.budget).toFixed(1)}% of its ${formatMicros(chart.budget)} budget`);

@@ -42,11 +42,34 @@ export function showLettersOf(who) {
 /** @param {Letter} letter */
 const addressee = ({ world, name, player }) => (world ? `the world ${world}` : name ?? `player ${player}, who has no account`);
 
+/** @type {Record<string, string>} Why a letter was set aside or returned. */
+const causes = {
+  'no account': 'its player has no account',
+  expired: 'it expired',
+  repeat: 'its addressee was already sent a letter with its key',
+  restored: 'a restored save has already had a letter with its key',
+  operator: 'an operator set it aside',
+};
+
+/** @param {string} cause */
+const explain = (cause) => causes[cause] ?? cause.replace(/^sent back/, 'the game sent it back');
+
+/** @param {Letter} letter */
+function describeWait({ waitsFor, setAside = '', notBefore = 0, expires, returned }) {
+  const wait = {
+    operator: `For you, as ${explain(setAside)}. Re-address or delete it.`,
+    time: `Until ${formatMoment(notBefore)}.`,
+    player: 'For its player to log in.',
+    world: 'For its world, which is not running.',
+    game: 'For the game to accept it. If it stays, its handler is refusing or failing it, or it is a job under way.',
+  }[waitsFor];
+  return wait + (expires && !setAside ? ` It expires on ${formatMoment(expires)}.` : '') + (returned ? ` It was returned to its sender, as ${explain(returned)}.` : '');
+}
+
 /** @param {Letter} letter */
 function rowOf(letter) {
   const { id } = letter;
-  const [body, wait] = [letter.body === null ? 'damaged' : JSON.stringify(letter.body), (letter.notBefore ?? 0) - Date.now()];
-  const posted = `${formatSpan(Math.max(0, Date.now() - letter.posted))} ago${wait > 0 ? `, due in ${formatSpan(wait)}` : ''}${letter.setAside ? `, set aside: ${letter.setAside}` : ''}`;
+  const body = letter.body === null ? 'damaged' : JSON.stringify(letter.body);
   const about = { object: `letter ${id}, the ${letter.type} to ${addressee(letter)}`, after: () => list(listed) };
   const which = `It was posted on ${formatMoment(letter.posted)}, and holds ${body.length > longestExcerpt ? `${body.slice(0, longestExcerpt)}…` : body}`;
   const readdress = () => confirmChange({
@@ -59,7 +82,7 @@ function rowOf(letter) {
     request: () => ['DELETE', `letters/${id}`],
     done: () => `Deleted letter ${id}.`,
   });
-  return tableRow(addressee(letter), `${letter.type} ${id}`, posted, body,
+  return tableRow(addressee(letter), `${letter.type} ${id}`, `${formatSpan(Math.max(0, Date.now() - letter.posted))} ago`, describeWait(letter), body,
     [button('Re-address', readdress, `Re-address letter ${id}`), button('Delete', remove, `Delete letter ${id}`)]);
 }
 

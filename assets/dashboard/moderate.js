@@ -39,7 +39,7 @@ export function changeBan(who) {
   return {
     ...ban(who), verb: 'Change', object: `the ban of ${who.name}`,
     effect: 'What you leave alone stays as it is. A new length counts from now.',
-    keep: [`Until ${formatMoment(who.banUntil ?? 0)}, as it is`, end],
+    keep: [`Until ${formatMoment(who.banUntil ?? 0)}`, end],
     values: { reason: who.banReason ?? '', end },
   };
 }

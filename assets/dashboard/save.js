@@ -3,6 +3,7 @@ import { getVersion } from './api.js';
 import { describeAmount } from './movements.js';
 import { Loader, button, digitsOf, element, formatCount, formatMetres, formatMoment, make, write } from './page.js';
 import { lookUpSpace, splitPosition } from './spaces.js';
+import { describeBinding } from './worlds.js';
 
 /** @import { Account, Amount, Save, Saved, Version } from './types.js' */
 
@@ -35,10 +36,20 @@ export function showSave(account, version) {
 }
 
 /** @param {Save} save */
-function showFacts({ position, home, components }) {
+function showFacts({ world, arriving, position, home, components }) {
   const goods = Object.values(components ?? {}).flatMap((stored) => (Array.isArray(stored?.goods) ? stored.goods : []));
-  const rows = { Where: placeOf(position), Home: placeOf(home), Owns: goods.length > 0 && describeGoods(goods) };
+  const rows = { 'Bound to': typeof world === 'string' && world && bindingOf(world, arriving), Where: placeOf(position), Home: placeOf(home), Owns: goods.length > 0 && describeGoods(goods) };
   facts.replaceChildren(...Object.entries(rows).flatMap(([term, value]) => (value ? [make('div', make('dt', term), make('dd', value))] : [])));
+}
+
+/**
+ * @param {string} world
+ * @param {unknown} arriving
+ */
+function bindingOf(world, arriving) {
+  const binding = make('span', `The world ${world}${arriving ? ' (not arrived yet)' : ''}`);
+  describeBinding(world).then((state) => binding.append(state), () => {}); // the name alone is still true
+  return binding;
 }
 
 /** Adds up what several components hold. @param {Amount[]} goods */

@@ -15,7 +15,21 @@
 /** @typedef {{ticks: number, mean: number, slowest: number, systems: number[]}} Second Times are in microseconds. */
 /** @typedef {{budget: number, systems: string[], seconds: (Second | null)[]}} Chart */
 /** @typedef {{rule: string, times: number}} Failure */
-/** @typedef {{world: string, tick: number, problem: string, checkpointAge: number, chart: Chart, failures: Failure[], players: Player[], spaces: boolean, restart?: {in: number, message?: string}}} Overview */
+
+/**
+ * @typedef {object} Overview
+ * @property {string} world
+ * @property {number} tick
+ * @property {string} problem
+ * @property {number} checkpointAge
+ * @property {Chart} chart
+ * @property {Failure[]} failures
+ * @property {Player[]} players
+ * @property {boolean} spaces whether the game has them
+ * @property {{in: number, message?: string}} [restart]
+ * @property {{max: number, taken: number, waiting: number}} [seats]
+ * @property {{message: string, role: string, drain: boolean}} [maintenance]
+ */
 
 /**
  * @typedef {object} Letter
@@ -26,15 +40,20 @@
  * @property {string} type
  * @property {number} posted
  * @property {number} [notBefore]
- * @property {string} [setAside]
+ * @property {number} [expires]
+ * @property {'operator' | 'time' | 'player' | 'world' | 'game'} waitsFor
+ * @property {string} [setAside] why it waits for an operator
+ * @property {string} [returned] why it came back to its sender
  * @property {unknown} body null if it is damaged
  */
+
+/** @typedef {{name: string, address: string, up: boolean, players: number, maxPlayers: number, successor?: string}} World */
 
 /** @typedef {{id: number, name: string}} Who */
 
 /** @typedef {{matches: (Who & {formerly?: string})[], exact?: boolean, more?: boolean}} Matches */
 
-/** @typedef {{position?: unknown, home?: unknown, components?: Record<string, {data?: unknown, goods?: Amount[]} | null>}} Save */
+/** @typedef {{position?: unknown, home?: unknown, world?: unknown, arriving?: unknown, components?: Record<string, {data?: unknown, goods?: Amount[]} | null>}} Save */
 /** @typedef {{save: Save | null, damagedSave?: string}} Saved */
 
 /**

@@ -50,7 +50,7 @@ func changeEverything(t *testing.T, s *testkit.Server) {
 		{400, "PUT /players/Alice/save", `[]`, ""},
 		{400, "POST /players/Alice/kick?by=a%0Ab", "", ""},
 		{200, "POST /players/Alice/letters/parcel", `{"coins":5,"note":"hush"}`, "post-letter parcel by operator:"},
-		{200, "PUT /letters/1/to", `{"world":"west"}`, `readdress-letter letter 1 to the world "west" by operator:`},
+		{200, "PUT /letters/1/to", `{"world":"main"}`, `readdress-letter letter 1 to the world "main" by operator:`},
 		{200, "DELETE /letters/2", "", "delete-letter letter 2 by operator:"},
 		{400, "POST /commands/save", `["hush"]`, "command save (failed: bad_args) by operator:"},
 		{200, "POST /commands/save", "", "command save by operator:"},

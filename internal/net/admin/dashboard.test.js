@@ -138,6 +138,11 @@ test('an operator lists, re-addresses and deletes waiting letters', async (t) =>
   await page.getByLabel('New addressee').fill('Nobody');
   await button(page, 'Re-address').click();
   await page.locator('#confirm-error', { hasText: 'there is no such account' }).waitFor();
+  await page.getByLabel('Kind of addressee').selectOption('A world');
+  await page.getByLabel('New addressee').fill('mian');
+  await button(page, 'Re-address').click();
+  await shows(page, '#confirm-error', 'no world named "mian" has run on this database: choose among main');
+  await page.getByLabel('Kind of addressee').selectOption('A player');
   await page.getByLabel('New addressee').fill('bob');
   await button(page, 'Re-address').click();
   await eventually('the letter to be Bob’s', async () => String(await addressees()) === 'Alice,Bob');

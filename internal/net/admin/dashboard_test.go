@@ -1,10 +1,12 @@
 package admin_test
 
 import (
+	"context"
 	"fmt"
 	"net/http/httptest"
 	"regexp"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/tickworld/tickworld/ecs"
@@ -107,4 +109,33 @@ func TestDashboardOfSeveralWorlds(t *testing.T) {
 			},
 		},
 	})
+}
+
+func TestDashboardOfAFullWorldAndARetiredOne(t *testing.T) {
+	t.Parallel()
+	database, ferry := "--database="+testkit.Postgres(t), testkit.Build(t, "./internal/net/admin/testdata/ferry")
+	isle := testkit.New(t, ferry, database, "--world=isle").Start()
+	home := testkit.New(t, ferry, database, "--max-players=1", "--stale-after=1h", "--save-gap=0s").Start()
+	sailor := join(t, home, "Sailor")
+	testkit.Eventually(t, "the ferry to leave", func() bool { return sailor.Command("sail", nil).Wait(t.Context()) == nil })
+	testkit.Eventually(t, "the binding to be saved", func() bool {
+		return strings.Contains(expect(t, home, 200, "GET /players/Sailor", ""), `"world":"isle"`)
+	})
+	sailor.Close()
+	isle.Stop()
+
+	expect(t, home, 201, "POST /players", `{"name":"Gone","password":"long enough"}`)
+	expect(t, home, 200, "POST /players/Gone/letters/note", `{"text":"orphan"}`)
+	expect(t, home, 200, "DELETE /players/Gone", "")
+	must(t, join(t, home, "Alice").Command("write", map[string]any{"Offline": 1}).Wait(t.Context()))
+	queueing, leave := context.WithCancel(t.Context())
+	var queued sync.WaitGroup
+	defer queued.Wait()
+	defer leave()
+	queued.Go(func() {
+		if c, err := client.Connect(queueing, home.Addr, client.Options{Name: "Bob", Password: password}); err == nil {
+			c.Close()
+		}
+	})
+	testkit.RunBrowser(t, testkit.Script{File: "worlds.test.js", Env: map[string]string{"HOME_WORLD": home.AdminProxy()}})
 }

@@ -36,6 +36,7 @@ type waitingLetter struct {
 	Expires   int64           `json:"expires,omitempty"`
 	Returned  string          `json:"returned,omitempty"` // why it has come back to its sender
 	SetAside  string          `json:"setAside,omitempty"`
+	WaitsFor  string          `json:"waitsFor"`
 	Body      json.RawMessage `json:"body"`
 	Damaged   []byte          `json:"damagedBody,omitempty"` // in its place if it is not JSON
 }
@@ -78,6 +79,9 @@ func (c *Config) listLetters(ctx context.Context, call call, to *port.Address) (
 		}
 		list.Letters = append(list.Letters, shown)
 	}
+	if err := c.explainWaits(ctx, list.Letters); err != nil {
+		return nil, err
+	}
 	list.Waiting, _, err = c.Store.Letters.Backlog(ctx)
 	return list, err
 }
@@ -99,6 +103,32 @@ func (c *Config) show(ctx context.Context, l port.Letter) (waitingLetter, error)
 		err = nil
 	}
 	return shown, err
+}
+
+// explainWaits says of each letter what must happen before it is delivered.
+func (c *Config) explainWaits(ctx context.Context, letters []waitingLetter) error {
+	worlds, err := c.Store.KnownWorlds(ctx)
+	worldOf := map[ecs.Entity]string{}
+	for i := 0; i < len(letters) && err == nil; i++ {
+		switch l := &letters[i]; {
+		case l.SetAside != "":
+			l.WaitsFor = "operator"
+		case l.NotBefore > time.Now().UnixMilli():
+			l.WaitsFor = "time"
+		case l.Player == nil && l.World != c.Name && !port.Directory(worlds).Find(l.World).Up:
+			l.WaitsFor = "world"
+		case l.Player == nil:
+			l.WaitsFor = "game"
+		default:
+			if _, known := worldOf[*l.Player]; !known {
+				worldOf[*l.Player], err = c.worldOf(ctx, *l.Player)
+			}
+			if l.WaitsFor = "game"; worldOf[*l.Player] == "" {
+				l.WaitsFor = "player"
+			}
+		}
+	}
+	return err
 }
 
 // backlog is the metrics of the letters that wait. They are left out while the store does not answer.

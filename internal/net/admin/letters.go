@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/tickworld/tickworld/internal/core/port"
@@ -70,8 +72,23 @@ func (c *Config) readdress(ctx context.Context, call call) (any, error) {
 			return nil, err
 		}
 		to.Player = acct.ID
+	} else if err := c.checkWorld(ctx, body.World); err != nil {
+		return nil, err
 	}
 	return c.amend(ctx, call, to)
+}
+
+// checkWorld refuses a name under which no world has ever run, since a letter to it would wait for ever.
+func (c *Config) checkWorld(ctx context.Context, name string) error {
+	worlds, err := c.Store.KnownWorlds(ctx)
+	var known []string
+	for _, w := range worlds {
+		known = append(known, w.Name)
+	}
+	if err == nil && !slices.Contains(known, name) {
+		return refusal{http.StatusNotFound, fmt.Sprintf("no world named %.64q has run on this database: choose among %.500s, or start it first", name, strings.Join(known, ", "))}
+	}
+	return err
 }
 
 // amend has the store make the change, or this world if it holds the addressee. That can change meanwhile.

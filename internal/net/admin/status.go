@@ -55,7 +55,9 @@ type overview struct {
 	Players       []row     `json:"players"`
 	Spaces        bool      `json:"spaces"` // the game has them
 
-	Restart *protocol.Restart `json:"restart,omitempty"`
+	Restart     *protocol.Restart `json:"restart,omitempty"`
+	Seats       port.Seats        `json:"seats,omitzero"`
+	Maintenance port.Maintenance  `json:"maintenance,omitzero"`
 }
 
 type row struct {
@@ -80,6 +82,8 @@ func (c *Config) overview(w http.ResponseWriter, _ *http.Request) {
 		Failures:      c.Metrics.recent.failures(time.Now().Unix()),
 		Players:       make([]row, 0, len(snapshot.Players)),
 		Restart:       snapshot.Restart.Announcement(snapshot.Now),
+		Seats:         snapshot.Seats,
+		Maintenance:   snapshot.Maintenance,
 	}
 	if err := cmp.Or(c.World.Ready(), c.World.Overloaded()); err != nil {
 		o.Problem = err.Error()
