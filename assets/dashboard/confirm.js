@@ -76,7 +76,7 @@ async function carryOut(change) {
   const report = newOutcome(what);
   let failure = '';
   proceed.disabled = true;
-  write(cancel, 'Back'); // as it is too late to cancel
+  write(cancel, 'Close'); // as it is too late to cancel
   write('confirm-error', '');
   try {
     await sendChange(method, path, body, { by: values.by, reason: values.reason });

@@ -57,11 +57,11 @@ const explain = (cause) => causes[cause] ?? cause.replace(/^sent back/, 'the gam
 /** @param {Letter} letter */
 function describeWait({ waitsFor, setAside = '', notBefore = 0, expires, returned }) {
   const wait = {
-    operator: `For you, as ${explain(setAside)}. Re-address or delete it.`,
-    time: `Until ${formatMoment(notBefore)}.`,
-    player: 'For its player to log in.',
-    world: 'For its world, which is not running.',
-    game: 'For the game to accept it. If it stays, its handler is refusing or failing it, or it is a job under way.',
+    operator: `Waits for you, as ${explain(setAside)}. Re-address or delete it.`,
+    time: `Waits until ${formatMoment(notBefore)}.`,
+    player: 'Waits for its player to log in.',
+    world: 'Waits for its world, which is not running.',
+    game: 'Waits for the game to accept it. If it stays, its handler is refusing or failing it, or it is a job under way.',
   }[waitsFor];
   return wait + (expires && !setAside ? ` It expires on ${formatMoment(expires)}.` : '') + (returned ? ` It was returned to its sender, as ${explain(returned)}.` : '');
 }

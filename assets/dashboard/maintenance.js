@@ -16,9 +16,9 @@ export function showMaintenance({ world, maintenance }) {
     : 'The world is open.');
 
   close.onclick = () => confirmChange({
-    verb: 'Close',
-    object: `the world ${world} for maintenance`,
-    effect: 'Players see your reason, and their clients keep trying. It stays closed, even across a restart, until you open it. Other worlds stay open.',
+    verb: maintenance ? 'Change' : 'Begin',
+    object: `the maintenance of ${world}`,
+    effect: 'The world closes. Players see your reason, and their clients keep trying. It stays closed, even across a restart, until you open it. Other worlds stay open.',
     fields: ['maintenance'],
     public: true,
     values: { reason: maintenance?.message ?? '', staff: maintenance?.role ?? '', inside: maintenance?.drain ? 'stay' : 'leave' },

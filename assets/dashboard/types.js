@@ -47,7 +47,7 @@
  * @property {unknown} body null if it is damaged
  */
 
-/** @typedef {{name: string, address: string, up: boolean, players: number, maxPlayers: number, successor?: string}} World */
+/** @typedef {{name: string, address: string, up: boolean, players: number, maxPlayers: number, maintenance?: unknown, successor?: string}} World */
 
 /** @typedef {{id: number, name: string}} Who */
 

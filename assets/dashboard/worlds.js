@@ -17,8 +17,8 @@ function load() {
 }
 
 /** @param {World} world */
-function stateOf({ up, players, maxPlayers, successor }) {
-  if (up) return `Up, with ${formatCount(players)}${maxPlayers ? ` of ${formatCount(maxPlayers)}` : ''} online`;
+function stateOf({ up, players, maxPlayers, maintenance, successor }) {
+  if (up) return `${maintenance ? 'Closed for maintenance' : 'Up'}, with ${formatCount(players)}${maxPlayers ? ` of ${formatCount(maxPlayers)}` : ''} online`;
   return successor ? `Retired. Its players go to ${successor}.` : 'Down. Players who are bound to it must wait.';
 }
 

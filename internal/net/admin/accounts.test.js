@@ -21,7 +21,7 @@ async function lookUp(page, name) {
 /** Goes through a dialog, and waits for what the page then says. */
 async function carryOut(page, opener, fields, outcome) {
   await button(page, opener).click();
-  for (const [label, text] of Object.entries(fields)) await page.getByRole('dialog').getByLabel(label).fill(text);
+  for (const [label, text] of Object.entries(fields)) await page.getByRole('dialog').getByLabel(label, { exact: true }).fill(text);
   await page.locator('#proceed').click();
   await shows(page, '#outcomes li', outcome);
 }

@@ -71,8 +71,8 @@ func Handler(c Config) http.Handler {
 	private.Handle("PUT /maintenance", c.route(http.StatusOK, c.beginMaintenance))
 	private.Handle("DELETE /maintenance", c.route(http.StatusOK, c.endMaintenance))
 	c.addAccountRoutes(private)
-	c.addLetterRoutes(private)
-	c.addHistoryRoutes(private)
+	letterRoutes{&c}.addTo(private)
+	historyRoutes{&c}.addTo(private)
 	c.addLedgerRoutes(private)
 	c.addWorldRoutes(private)
 

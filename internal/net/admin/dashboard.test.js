@@ -141,7 +141,7 @@ test('an operator lists, re-addresses and deletes waiting letters', async (t) =>
   await page.getByLabel('Kind of addressee').selectOption('A world');
   await page.getByLabel('New addressee').fill('mian');
   await button(page, 'Re-address').click();
-  await shows(page, '#confirm-error', 'no world named "mian" has run on this database: choose among main');
+  await shows(page, '#confirm-error', '"mian" has never run on this database, or is retired: choose among main');
   await page.getByLabel('Kind of addressee').selectOption('A player');
   await page.getByLabel('New addressee').fill('bob');
   await button(page, 'Re-address').click();

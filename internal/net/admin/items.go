@@ -139,7 +139,7 @@ func (c *Config) labelOf(ctx context.Context, h store.Holding) string {
 var errRepeat = errors.New("the letter is a repeat")
 
 // postLetter posts a letter from outside. Most hold no unique item, and are posted at the first asking.
-func (c *Config) postLetter(ctx context.Context, post port.Post, entry port.Entry) error {
+func (c letterRoutes) postLetter(ctx context.Context, post port.Post, entry port.Entry) error {
 	screen := post
 	screen.Screen = true
 	screened, err := c.ask(ctx, port.Request{Post: &screen, Entry: entry})

@@ -41,7 +41,7 @@ type waitingLetter struct {
 	Damaged   []byte          `json:"damagedBody,omitempty"` // in its place if it is not JSON
 }
 
-func (c *Config) findLetters(ctx context.Context, call call) (any, error) {
+func (c letterRoutes) findLetters(ctx context.Context, call call) (any, error) {
 	switch query := call.request.URL.Query(); {
 	case query.Has("player") && query.Has("world"):
 		return nil, badRequest("give a player or a world, not both")
@@ -57,7 +57,7 @@ func (c *Config) findLetters(ctx context.Context, call call) (any, error) {
 	return c.listLetters(ctx, call, nil)
 }
 
-func (c *Config) listLetters(ctx context.Context, call call, to *port.Address) (_ any, err error) {
+func (c letterRoutes) listLetters(ctx context.Context, call call, to *port.Address) (_ any, err error) {
 	var after uint64
 	if text := call.request.URL.Query().Get("after"); text != "" {
 		if after, err = strconv.ParseUint(text, 10, 63); err != nil {
@@ -86,7 +86,7 @@ func (c *Config) listLetters(ctx context.Context, call call, to *port.Address) (
 	return list, err
 }
 
-func (c *Config) show(ctx context.Context, l port.Letter) (waitingLetter, error) {
+func (c letterRoutes) show(ctx context.Context, l port.Letter) (waitingLetter, error) {
 	shown := waitingLetter{ID: l.ID, World: l.To.World, Type: l.Type, Version: l.Version, Posted: l.Posted, Body: l.Body}
 	shown.NotBefore, shown.Expires, shown.Returned, shown.SetAside = l.Due, l.Expires, l.Returned, l.SetAside
 	if !json.Valid(l.Body) {
@@ -106,7 +106,7 @@ func (c *Config) show(ctx context.Context, l port.Letter) (waitingLetter, error)
 }
 
 // explainWaits says of each letter what must happen before it is delivered.
-func (c *Config) explainWaits(ctx context.Context, letters []waitingLetter) error {
+func (c letterRoutes) explainWaits(ctx context.Context, letters []waitingLetter) error {
 	worlds, err := c.Store.KnownWorlds(ctx)
 	worldOf := map[ecs.Entity]string{}
 	for i := 0; i < len(letters) && err == nil; i++ {

@@ -20,7 +20,10 @@ const (
 	amendWait  = 250 * time.Millisecond
 )
 
-func (c *Config) addLetterRoutes(mux *http.ServeMux) {
+// letterRoutes post, list, re-address and delete letters.
+type letterRoutes struct{ *Config }
+
+func (c letterRoutes) addTo(mux *http.ServeMux) {
 	c.Metrics.registry.MustRegister(backlog{c.Store})
 	mux.Handle("POST /players/{name}/letters/{type}", c.accountRoute(func(ctx context.Context, call call) (any, error) {
 		return c.post(ctx, call, port.Address{Player: call.account.ID})
@@ -38,7 +41,7 @@ func (c *Config) addLetterRoutes(mux *http.ServeMux) {
 	}))
 }
 
-func (c *Config) post(ctx context.Context, call call, to port.Address) (any, error) {
+func (c letterRoutes) post(ctx context.Context, call call, to port.Address) (any, error) {
 	keys := call.request.Header.Values("Idempotency-Key")
 	switch {
 	case len(call.body) == 0 || string(call.body) == "null":
@@ -57,7 +60,7 @@ func (c *Config) post(ctx context.Context, call call, to port.Address) (any, err
 	return done{OK: true}, c.postLetter(ctx, post, entry(ctx, to.Player, "post-letter", post.Type))
 }
 
-func (c *Config) readdress(ctx context.Context, call call) (any, error) {
+func (c letterRoutes) readdress(ctx context.Context, call call) (any, error) {
 	var body struct{ Player, World string }
 	if err := call.decode(&body); err != nil {
 		return nil, err
@@ -78,21 +81,23 @@ func (c *Config) readdress(ctx context.Context, call call) (any, error) {
 	return c.amend(ctx, call, to)
 }
 
-// checkWorld refuses a name under which no world has ever run, since a letter to it would wait for ever.
-func (c *Config) checkWorld(ctx context.Context, name string) error {
+// checkWorld refuses a world that has never run or is retired, since a letter to it would wait for ever.
+func (c letterRoutes) checkWorld(ctx context.Context, name string) error {
 	worlds, err := c.Store.KnownWorlds(ctx)
 	var known []string
 	for _, w := range worlds {
-		known = append(known, w.Name)
+		if w.Successor == "" {
+			known = append(known, w.Name)
+		}
 	}
 	if err == nil && !slices.Contains(known, name) {
-		return refusal{http.StatusNotFound, fmt.Sprintf("no world named %.64q has run on this database: choose among %.500s, or start it first", name, strings.Join(known, ", "))}
+		return refusal{http.StatusNotFound, fmt.Sprintf("the world %.64q has never run on this database, or is retired: choose among %.500s, or start it first", name, strings.Join(known, ", "))}
 	}
 	return err
 }
 
 // amend has the store make the change, or this world if it holds the addressee. That can change meanwhile.
-func (c *Config) amend(ctx context.Context, call call, to *port.Address) (any, error) {
+func (c letterRoutes) amend(ctx context.Context, call call, to *port.Address) (any, error) {
 	id, err := strconv.ParseUint(call.request.PathValue("id"), 10, 63)
 	if err != nil {
 		return nil, badRequest("a letter's id is a number")

@@ -75,7 +75,7 @@ type restorePreview struct {
 	Refusal  string        `json:"refusal,omitempty"`
 }
 
-func (c *Config) previewRestore(ctx context.Context, call call) (any, error) {
+func (c historyRoutes) previewRestore(ctx context.Context, call call) (any, error) {
 	_, save, err := c.version(ctx, call, call.request.PathValue("version"))
 	if err != nil {
 		return nil, err

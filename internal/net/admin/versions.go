@@ -13,7 +13,10 @@ import (
 	"github.com/tickworld/tickworld/internal/store"
 )
 
-func (c *Config) addHistoryRoutes(mux *http.ServeMux) {
+// historyRoutes list, compare and restore the earlier versions of a save.
+type historyRoutes struct{ *Config }
+
+func (c historyRoutes) addTo(mux *http.ServeMux) {
 	mux.Handle("GET /players/{name}/history", c.accountRoute(c.listVersions))
 	mux.Handle("GET /players/{name}/history/{version}", c.accountRoute(c.showVersion))
 	mux.Handle("GET /players/{name}/history/{version}/diff", c.accountRoute(c.compareVersions))
@@ -23,12 +26,12 @@ func (c *Config) addHistoryRoutes(mux *http.ServeMux) {
 	mux.Handle("GET /audit", c.route(http.StatusOK, c.listAudit))
 }
 
-func (c *Config) listVersions(ctx context.Context, call call) (any, error) {
+func (c historyRoutes) listVersions(ctx context.Context, call call) (any, error) {
 	versions, err := c.Store.History.Versions(ctx, call.account.ID)
 	return map[string]any{"versions": append([]store.Version{}, versions...)}, err
 }
 
-func (c *Config) version(ctx context.Context, call call, id string) (store.Version, []byte, error) {
+func (c historyRoutes) version(ctx context.Context, call call, id string) (store.Version, []byte, error) {
 	number, err := parseID("a version", id)
 	if err != nil {
 		return store.Version{}, nil, err
@@ -36,13 +39,13 @@ func (c *Config) version(ctx context.Context, call call, id string) (store.Versi
 	return c.Store.History.Version(ctx, call.account.ID, number)
 }
 
-func (c *Config) showVersion(ctx context.Context, call call) (any, error) {
+func (c historyRoutes) showVersion(ctx context.Context, call call) (any, error) {
 	version, save, err := c.version(ctx, call, call.request.PathValue("version"))
 	return store.WholeVersion{Version: version, Document: store.DocumentOf(save)}, err
 }
 
 // compareVersions lists what changed from a version to another, or to the stored save.
-func (c *Config) compareVersions(ctx context.Context, call call) (any, error) {
+func (c historyRoutes) compareVersions(ctx context.Context, call call) (any, error) {
 	_, from, err := c.version(ctx, call, call.request.PathValue("version"))
 	if err != nil {
 		return nil, err
@@ -59,13 +62,13 @@ func (c *Config) compareVersions(ctx context.Context, call call) (any, error) {
 	return compare(from, to)
 }
 
-func (c *Config) storedSave(ctx context.Context, a account.Account) ([]byte, error) {
+func (c historyRoutes) storedSave(ctx context.Context, a account.Account) ([]byte, error) {
 	stored, err := c.Store.Peek(ctx, a.ID)
 	return port.JoinSave(stored.Save, stored.Parts), err
 }
 
 // restore is a repair, and so cannot race a login in any world.
-func (c *Config) restore(ctx context.Context, call call) (any, error) {
+func (c historyRoutes) restore(ctx context.Context, call call) (any, error) {
 	var body struct {
 		Kick   json.RawMessage
 		Reason string

@@ -25,11 +25,11 @@ test('each letter says why it waits', async (t) => {
   });
   const page = await openPage(t, `${HOME_WORLD}/?letters=open&worlds=open`, { viewport: desktop });
   for (const row of [
-    /For you, as its player has no account\. Re-address or delete it\..*orphan/,
-    /Until .*tomorrow/,
-    /For its player to log in\. It expires on .*perishable/,
-    /For its world, which is not running.*abroad/,
-    /For the game to accept it.*returned to its sender, as the game sent it back: <b>no room<\/b>.*unwanted/,
+    /Waits for you, as its player has no account\. Re-address or delete it\..*orphan/,
+    /Waits until .*tomorrow/,
+    /Waits for its player to log in\. It expires on .*perishable/,
+    /Waits for its world, which is not running.*abroad/,
+    /Waits for the game to accept it.*returned to its sender, as the game sent it back: <b>no room<\/b>.*unwanted/,
   ]) await shows(page, '#letter-rows tr', row);
   await shows(page, '#seats', '1 of 1 seats taken · 1 in the queue');
   await inspect(page, 'letters', true);
@@ -51,6 +51,7 @@ test('a player’s bound world is shown, and a retired world’s players are reb
   await shows(page, '#world-rows tr', /isle\s*Retired\. Its players go to main/);
   await button(page, 'Refresh').click();
   await shows(page, '#save-facts', 'retired in favour of main');
+  assert.equal((await fetch(`${HOME_WORLD}/letters/1/to`, { method: 'PUT', body: '{"world":"isle"}' })).status, 404);
 });
 
 test('the world is closed for maintenance and opened, and a change keeps what is left alone', async (t) => {
@@ -60,14 +61,14 @@ test('the world is closed for maintenance and opened, and a change keeps what is
   await page.getByLabel('Role that may').fill('staff');
   await page.getByLabel('Others who').selectOption('Play on');
   await inspect(page, 'close');
-  await button(page, 'Close').click();
+  await button(page, 'Begin').click();
   await shows(page, '#maintenance', 'Closed to all but the role staff, while those inside play on: <b>Back at six</b>');
   await shows(page, 'header', 'Closed for maintenance');
   await inspect(page, 'closed', true);
 
   await button(page, 'Change the maintenance').click();
   await page.getByLabel('Reason').fill('Back at seven');
-  await button(page, 'Close').click();
+  await button(page, 'Change').click();
   await shows(page, '#maintenance', 'seven');
   assert.deepEqual((await get('/status')).maintenance, { message: 'Back at seven', role: 'staff', drain: true });
   await button(page, 'Open the world').click();
