@@ -25,7 +25,7 @@ const (
 	segmentSize     = 16384
 	segmentsInQuery = 256
 
-	movementsInPrune = 2000 // rows in a transaction
+	movementsInPrune = 500 // rows in a transaction, for which a checkpoint may have to wait
 )
 
 func nameIn(table, id string) string {
