@@ -9,9 +9,13 @@ const phone = { viewport: { width: 375, height: 667 }, hasTouch: true, isMobile:
 
 const button = (page, name) => page.getByRole('button', { name, exact: true });
 const stored = async (name) => (await fetch(`${WEST}/players/${name}`)).json();
-const change = async (method, path, body) => assert.ok((await fetch(WEST + path, { method, body: JSON.stringify(body) })).ok);
 const create = (name) => change('POST', '/players', { name, password: 'long enough' });
 const shoot = (page, name, fullPage = false) => SHOTS && page.screenshot({ path: `${SHOTS}/${name}.png`, fullPage });
+
+async function change(method, path, body) {
+  const response = await fetch(WEST + path, { method, body: JSON.stringify(body) });
+  assert.ok(response.ok, await response.text());
+}
 
 async function lookUp(page, name) {
   await page.getByLabel('Search players').fill(name);
@@ -34,7 +38,7 @@ function holdBack(page, pattern) {
 }
 
 test('a late answer never takes the place of the account that was asked for last', async (t) => {
-  await Promise.all(['Slow', 'Quick'].map(create));
+  for (const name of ['Slow', 'Quick']) await create(name);
   const page = await openPage(t, WEST);
   const slow = await holdBack(page, '**/players/Slow?*');
   await lookUp(page, 'Slow');
@@ -64,7 +68,7 @@ test('a name that has passed to another account is not acted on', async (t) => {
 });
 
 test('a player is found by a part of its name, a former name or its id, and is acted on by id', async (t) => {
-  await Promise.all(['Marigold', '<i>Goldie</i>', 'Ingot'].map(create));
+  for (const name of ['Marigold', '<i>Goldie</i>', 'Ingot']) await create(name);
   await change('POST', '/players/Ingot/rename', { name: 'Bar' });
   const page = await openPage(t, WEST, desktop);
   await lookUp(page, 'ingo');
