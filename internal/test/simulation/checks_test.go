@@ -21,6 +21,7 @@ func (p *process) checkTick(truth *truth) {
 	}
 	p.checkPresence(truth)
 	p.checkSecrets(truth)
+	p.checkQueue()
 	p.clients = slices.DeleteFunc(p.clients, func(c *client) bool { return c.Closed })
 	p.checkOneSession(truth)
 	p.checkCoinsInMemory(truth)

@@ -77,6 +77,7 @@ func (p *play) install(g *game.Game) {
 	game.Event[shout](g, "shout")
 	p.installLetters(g)
 	p.installAccounts(g)
+	p.installAdmission(g)
 
 	commands := map[string]func(t *game.Tick, from ecs.Entity, n int64){
 		"give": p.give, "stash": p.stash, "loot": p.loot, "fight": p.fight, "kick": p.kick, "shove": p.shove,

@@ -24,6 +24,7 @@ type process struct {
 	play    *play
 	clients []*client
 	steps   []step
+	queue   queueModel
 
 	frozenUntil, cutOffUntil time.Duration
 	exited                   bool

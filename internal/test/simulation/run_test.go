@@ -101,6 +101,9 @@ func newRun(t *testing.T, seed uint64) *run {
 	for i := range 3 + r.rand.IntN(4) + 2*len(r.worlds) {
 		r.players = append(r.players, &player{stem: fmt.Sprint("player", i), name: fmt.Sprint("player", i)})
 	}
+	if seed%5 == 2 {
+		s.MaxPlayers, s.MaxQueue, r.bustle = oneOf(r, 2, 3), 3, 3
+	}
 	r.db.IDBlockSize = oneOf[ecs.Entity](r, 2, 4, 16)
 	return r
 }
@@ -127,6 +130,7 @@ func (r *run) storm(rounds int) {
 		r.operateOnLetters()
 		r.operateOnRoles()
 		r.rebind()
+		r.operateOnMaintenance()
 		r.connectPlayers()
 		for _, p := range r.processes {
 			for _, c := range p.clients {
@@ -173,6 +177,7 @@ func (r *run) settle() {
 		}
 	}
 	r.await(4*time.Minute, r.leftovers)
+	r.endMaintenance()
 	r.deleteForgotten()
 	r.awaitReturns()
 	for _, who := range r.players {

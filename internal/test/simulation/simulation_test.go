@@ -113,7 +113,7 @@ func checkCoverage(t *testing.T, counts map[string]int) {
 	for _, what := range slices.Sorted(maps.Keys(counts)) {
 		t.Logf("%9d %s", counts[what], what)
 	}
-	for _, what := range slices.Concat(mustHappen, lettersMustHappen, returnsMustHappen, accountsMustHappen, historyMustHappen, transfersMustHappen) {
+	for _, what := range slices.Concat(mustHappen, lettersMustHappen, returnsMustHappen, accountsMustHappen, historyMustHappen, admissionMustHappen, transfersMustHappen) {
 		if counts[what] == 0 {
 			t.Errorf("%q never happened", what)
 		}
