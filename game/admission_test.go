@@ -189,3 +189,14 @@ func TestAClosedWorldTakesNoTransferButStillSendsPlayersOn(t *testing.T) {
 	equal(t, bob.TryRejoin().Code, protocol.Maintenance)
 	equal(t, main.Join("Alice").World(), isle)
 }
+
+func TestExploreCopesWithLoginsThatAreRefusedOrQueued(t *testing.T) {
+	c := &club{answer: func(t *game.Tick, player ecs.Entity) error {
+		if seen, _ := game.Get[visits](t, player); seen.N > 2 || t.Name(player) == "Bob" {
+			return game.Reject("enough")
+		}
+		return nil
+	}}
+	gametest.Explore(t, c.install, gametest.MaxPlayers(1), gametest.Steps(300))
+	mentions(t, c.ran(), "login Alice", "admit Bob", "admit Carol")
+}

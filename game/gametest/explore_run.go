@@ -142,22 +142,34 @@ func (r *run) perform(a *action) {
 	}
 }
 
-func (p *visitor) connected() bool { return p.Player != nil && !p.client.Closed }
+func (p *visitor) connected() bool { return p.Player != nil && p.client.Welcome != nil && !p.client.Closed }
 
-// connect brings a player into the world if it is not there, and reports whether it now is. The game may have banned or kicked it.
+// connect brings a player into the world if it is not there, and reports whether it now is.
+// The game may have banned, kicked or refused it, or the world may be full.
 func (r *run) connect(player int) bool {
-	switch p := &r.players[player]; {
-	case p.Player == nil:
-		line := r.write("%s := w.Join(%q)", variable(player), playerNames[player])
-		p.Player = r.world.Join(playerNames[player])
+	p, name := &r.players[player], variable(player)
+	var refusal *protocol.Error
+	if p.Player == nil {
+		line := r.write("%s := w.Join(%q)", name, playerNames[player])
+		if p.Player, refusal = r.world.TryJoin(playerNames[player]); p.keptOut(refusal) {
+			r.code[line] = fmt.Sprintf("%s, _ := w.TryJoin(%q)", name, playerNames[player])
+		}
 		r.code[line] += fmt.Sprint(" // player ", p.ID)
-	case !p.connected():
-		if _, banned := r.world.Banned(p.ID); !banned {
-			r.write("%s.Rejoin()", variable(player))
-			p.Rejoin()
+	} else if _, banned := r.world.Banned(p.ID); !banned && !p.connected() {
+		line := r.write("%s.Rejoin()", name)
+		if refusal = p.TryRejoin(); p.keptOut(refusal) {
+			r.code[line] = name + ".TryRejoin()"
 		}
 	}
-	return r.players[player].connected()
+	if refusal != nil && !p.keptOut(refusal) {
+		r.Fatalf("%s cannot join: %s: %s", p.name, refusal.Code, refusal.Message)
+	}
+	return p.connected()
+}
+
+// keptOut reports whether a login that has just been tried was queued, or refused on purpose.
+func (p *visitor) keptOut(refusal *protocol.Error) bool {
+	return p.Place() > 0 || refusal != nil && (refusal.Code == protocol.Rejected || refusal.Code == protocol.Code(protocol.ByeKicked))
 }
 
 func (r *run) wait(length time.Duration) {
@@ -234,7 +246,7 @@ func (r *run) source() string {
 	body := "\n\t" + strings.Join(r.code, "\n\t")
 	for player := range playerNames {
 		if name := variable(player); !strings.Contains(body, "\n\t"+name+".") && !strings.Contains(body, "\n\tw.Grant("+name) {
-			body = strings.Replace(body, "\n\t"+name+" := ", "\n\t", 1) // Go refuses a variable that is not used
+			body = strings.NewReplacer("\n\t"+name+" := ", "\n\t", "\n\t"+name+", _ := ", "\n\t").Replace(body) // Go refuses a variable that is not used
 		}
 	}
 	return "func reproduce(w *gametest.World) {" + body + "\n}"
