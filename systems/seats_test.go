@@ -89,7 +89,7 @@ func TestASeatIsKeptForAPlayerWhoIsDueBack(t *testing.T) {
 	alice, bob := w.knock("Alice"), w.knock("Bob")
 	alice.Drop()
 	w.Run(w.Settings.Grace - time.Second)
-	alice = w.admit(w.Connect().Resume(alice.Welcome.Token))
+	w.admit(w.Connect().Resume(alice.Welcome.Token))
 	alice = w.join("Alice") // a takeover
 	alice.Drop()
 	w.Run(w.Settings.Grace - time.Second)
