@@ -142,7 +142,9 @@ func (r *run) perform(a *action) {
 	}
 }
 
-func (p *visitor) connected() bool { return p.Player != nil && p.client.Welcome != nil && !p.client.Closed }
+func (p *visitor) connected() bool {
+	return p.Player != nil && p.client.Welcome != nil && !p.client.Closed
+}
 
 // connect brings a player into the world if it is not there, and reports whether it now is.
 // The game may have banned, kicked or refused it, or the world may be full.

@@ -78,7 +78,10 @@ func (p *process) checkQueue() {
 	if q.claims == nil {
 		q.claims = map[ecs.Entity]uint64{}
 	}
-	waits := func(c *waiter) bool { conn := w.Sessions.Seats.Waiting(c.player); return conn != nil && conn.ID() == c.Conn }
+	waits := func(c *waiter) bool {
+		conn := w.Sessions.Seats.Waiting(c.player)
+		return conn != nil && conn.ID() == c.Conn
+	}
 	before := q.waiting
 	q.waiting = slices.DeleteFunc(slices.Clone(before), func(c *waiter) bool { return !waits(c) })
 	for _, c := range before {
