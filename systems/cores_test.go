@@ -51,8 +51,8 @@ func newFair(t *testing.T, seed uint64, players int, run port.Parallel) *fair {
 		f.players = append(f.players, f.ConnectFrom("192.0.2.1", port.Format(i%2)).Login(fmt.Sprint("Bot", i)))
 	}
 	f.admit(f.players[0])
-	for range 600 { // so that some things lie in pages of the tables by slot that nothing has touched
-		f.game().Spawn(ecs.At(1e9, 0, 0))
+	for i := range 600 { // so that one in view lies in pages of the tables by slot that nothing has written to
+		f.game().Spawn(ecs.At(int64(i-400)*1e6, 0, 0))
 	}
 	f.cellar = f.game().Spawn(cellar{})
 	for range 15 {

@@ -35,7 +35,7 @@ func (p *Part) FormerJSON() []byte { return p.former }
 func (p *Part) ChangedIn() Round { return p.changedIn }
 
 // Parts lists an entity's parts. The list is good until the entity is next written to.
-func (t *Table) Parts(s Slot) []Part { return t.rows.At(s).parts }
+func (t *Table) Parts(s Slot) []Part { return t.rows.Read(s).parts }
 
 // part returns an entity's part for a column, and adds it if there is none.
 func (t *Table) part(s Slot, c *Column) *Part {

@@ -142,7 +142,7 @@ func (t *Table) freeAtEndOfTick(s Slot) {
 }
 
 // Destroyed reports whether an entity was destroyed in this tick.
-func (t *Table) Destroyed(s Slot) bool { return t.rows.At(s).destroyed }
+func (t *Table) Destroyed(s Slot) bool { return t.rows.Read(s).destroyed }
 
 // ID returns an entity's id, or 0 if it has none.
 func (t *Table) ID(s Slot) ecs.Entity { return t.id[s] }
