@@ -96,7 +96,7 @@ func (b *builder) lookAtOffered(v *view, d *diff) []entity.Slot {
 // Those that may have been offered again, and are still seen, get the stamp that it returns.
 func (b *builder) followSeen(v *view, d *diff) (known uint32) {
 	known = b.newStamp()
-	b.indexes, d.flags = pick(b.indexes, v.seen, b.ownFlags, recheck|offered|changed)
+	b.indexes, d.flags = pick(b.indexes[:0], v.seen, b.ownFlags, recheck|offered|changed)
 	for _, i := range slices.Backward(b.indexes) { // so that dropping one moves none that is yet to come
 		s := v.seen[i]
 		if b.ownFlags[s]&(recheck|offered) != 0 {
@@ -112,17 +112,15 @@ func (b *builder) followSeen(v *view, d *diff) (known uint32) {
 	return known
 }
 
-// pick returns the indexes in a list of the entities that have any wanted flag, and the flags of all together.
-// It runs for all that every player sees, and so has no branch that the processor could guess wrongly.
-func pick(scratch []int32, list []entity.Slot, bySlot []flags, wanted flags) (indexes []int32, all flags) {
-	indexes, n := slices.Grow(scratch[:0], len(list))[:len(list)], 0
+// pick appends the indexes in a list of the entities that have any wanted flag, and returns the flags of all together.
+func pick(indexes []int32, list []entity.Slot, bySlot []flags, wanted flags) (_ []int32, all flags) {
 	for i, s := range list {
 		f := bySlot[s]
-		all |= f
-		indexes[n] = int32(i)
-		n += (int(f&wanted) + 255) >> 8
+		if all |= f; f&wanted != 0 {
+			indexes = append(indexes, int32(i))
+		}
 	}
-	return indexes[:n], all
+	return indexes, all
 }
 
 // lookAround works out afresh what a view sees unwatched. It drops what should not be there, and returns what is missing.

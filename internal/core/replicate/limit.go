@@ -118,7 +118,7 @@ func (b *builder) keepNearest(v *view, list []entity.Slot, most int) []entity.Sl
 	return list[:most]
 }
 
-// bringForward moves the least n to the front, in no order. It is quickselect, as a sort takes several times as long.
+// bringForward moves the least n to the front, in no order. It is quickselect: a sort makes a large crowd's tick over a third longer.
 func bringForward(list []rank, n int, seed uint64) {
 	for n > 0 && n < len(list) {
 		last := len(list) - 1
