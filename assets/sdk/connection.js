@@ -268,7 +268,7 @@ export class Connection {
   /** @param {any} message */
   #admit(message) {
     const { id, name, mode = 'player', guest = Boolean(this.#hello.secret), created = false, resumed = false, otherControllers = 0, tickRate, speed, viewRadius, flying = false } = message;
-    this.session = { id, name, world: message.run.world, mode, guest, roles: [], created, resumed, otherControllers, tickRate, speed, viewRadius, flying, build: message.build, serverStarted: message.run?.began };
+    this.session = { id, name, world: message.run?.world, mode, guest, roles: [], created, resumed, otherControllers, tickRate, speed, viewRadius, flying, build: message.build, serverStarted: message.run?.began };
     this.playerStatus = this.#next = undefined;
     this.#route.arrived();
     this.mirror.player = id;
