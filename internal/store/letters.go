@@ -1,13 +1,11 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/tickworld/tickworld/internal/core/letters"
@@ -68,6 +66,7 @@ type Key struct {
 
 // DropRepeats returns the letters whose keys are all new, and books the goods of the rest out. It keeps a repeat that is Paid,
 // and sets it aside. The function take stores those keys that are new or have expired by now, to last for [port.KeyLife], and returns them.
+// It may be given a key twice.
 func DropRepeats(letters []port.Letter, take func(keys []Key, now int64) []Key) (kept []port.Letter, dropped []port.Movement) {
 	var keys []Key
 	var now int64
@@ -79,10 +78,8 @@ func DropRepeats(letters []port.Letter, take func(keys []Key, now int64) []Key) 
 	if len(keys) == 0 {
 		return letters, nil
 	}
-	// In one order, or two worlds that post the same keys could deadlock.
-	slices.SortFunc(keys, func(a, b Key) int { return cmp.Or(cmp.Compare(a.Addressee, b.Addressee), cmp.Compare(a.Hash, b.Hash)) })
 	unused := map[Key]bool{}
-	for _, key := range take(slices.Compact(keys), now) {
+	for _, key := range take(keys, now) {
 		unused[key] = true
 	}
 	for _, letter := range letters {

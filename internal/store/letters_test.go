@@ -1,6 +1,7 @@
 package store_test
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -8,9 +9,11 @@ import (
 	"time"
 
 	"github.com/tickworld/tickworld/ecs"
+	"github.com/tickworld/tickworld/internal/core/letters"
 	"github.com/tickworld/tickworld/internal/core/port"
 	"github.com/tickworld/tickworld/internal/store"
 	"github.com/tickworld/tickworld/internal/store/datatools"
+	"github.com/tickworld/tickworld/internal/test/testkit"
 )
 
 func TestAWorldsLettersAndKeysFollowItThroughABackupARenameAndACopy(t *testing.T) {
@@ -133,6 +136,45 @@ func BenchmarkIdleFetch(b *testing.B) {
 					equal(b, "letters", len(w.fetch(fetch).Letters), 1)
 				}
 			})
+		})
+	}
+}
+
+// Two worlds post the key "b", and west repeats the key of a letter that east returns.
+// A third transaction holds the key that east stops at, so that west comes while east is part of the way through.
+func TestAReturnDoesNotDeadlockWithAnotherWorldThatPostsTheSameKeys(t *testing.T) {
+	for returned, stopsAt := range map[string]string{"a": "c", "c": "a"} {
+		t.Run(returned, func(t *testing.T) {
+			t.Parallel()
+			d := postgres(t)
+			east, west := d.begin("east", longLease), d.begin("west", longLease)
+			alice := port.Address{Player: east.create("Alice")}
+			east.post(returnable(alice, "unwanted", 0, returned))
+			back := letters.Returned(east.lookUp(1), port.SentBack, posted)
+
+			db := d.raw()
+			third, err := db.Begin()
+			ok(t, err)
+			defer third.Rollback()
+			var pid int
+			ok(t, third.QueryRow(`INSERT INTO letter_keys VALUES ($1, $2, 0) RETURNING pg_backend_pid()`, alice.Player, stopsAt).Scan(&pid))
+			blockedBy := func(blocker int) (blocked int) {
+				ok(t, db.QueryRow(`SELECT coalesce(max(pid), 0) FROM pg_stat_activity WHERE $1 = ANY(pg_blocking_pids(pid))`, blocker).Scan(&blocked))
+				return blocked
+			}
+
+			eastDone, westDone := make(chan error, 1), make(chan error, 1)
+			go func() {
+				eastDone <- east.tryCommit(port.Checkpoint{Acks: []port.LetterID{1}, Letters: []port.Letter{back, letter(alice, "b", "b"), letter(alice, "other", stopsAt)}})
+			}()
+			testkit.Eventually(t, "east to wait", func() bool { return blockedBy(pid) != 0 })
+			go func() {
+				westDone <- west.tryCommit(port.Checkpoint{Letters: []port.Letter{letter(alice, "repeat", returned), letter(alice, "b", "b")}})
+			}()
+			testkit.Eventually(t, "west to wait or end", func() bool { return len(westDone) > 0 || blockedBy(blockedBy(pid)) != 0 })
+			ok(t, third.Rollback())
+			ok(t, errors.Join(next(t, eastDone), next(t, westDone)))
+			equal(t, "the letters", []string{bodies(east.waiting(alice)), bodies(east.waiting(toSender))}, []string{"b other", "unwanted"})
 		})
 	}
 }

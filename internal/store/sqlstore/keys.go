@@ -1,8 +1,10 @@
 package sqlstore
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/tickworld/tickworld/ecs"
@@ -11,11 +13,30 @@ import (
 	"github.com/tickworld/tickworld/internal/store/sqldb"
 )
 
+// inLockOrder is the order in which a transaction locks keys, so that worlds cannot deadlock.
+func inLockOrder(a, b store.Key) int {
+	return cmp.Or(cmp.Compare(a.Addressee, b.Addressee), cmp.Compare(a.Hash, b.Hash))
+}
+
+// linkedKeys is a query for the keys that name the letters in the list $1, [inLockOrder].
+func linkedKeys(t *sqldb.Tx) string {
+	return `SELECT addressee, hash FROM letter_keys WHERE (addressee, letter) IN (SELECT addressee, id FROM letters WHERE id` + t.Among() + `) ORDER BY addressee, hash`
+}
+
 // takeKeys stores the keys that are new or have expired, and returns them. It also deletes some
 // other keys that have expired, without waiting for another world.
-func takeKeys(t *sqldb.Tx, keys []store.Key, now int64) (taken []store.Key) {
+//
+// It locks every key that it is given, and in their turn those of the letters that the transaction will unlink.
+func takeKeys(t *sqldb.Tx, keys []store.Key, now int64, unlinking []port.LetterID) (taken []store.Key) {
 	var key store.Key
-	life := port.KeyLife.Milliseconds()
+	life, expires := port.KeyLife.Milliseconds(), map[store.Key]int64{}
+	if t.Postgres && len(unlinking) > 0 {
+		// A row that has expired at 0 changes nothing.
+		t.Each([]any{&key.Addressee, &key.Hash}, func() { expires[key] = 0 }, linkedKeys(t), sqldb.List(unlinking))
+	}
+	for _, key := range keys {
+		expires[key] = now + life
+	}
 	t.Write(sqldb.Batch{
 		Columns: "addressee bigint, hash text, expires bigint",
 		SQL: fmt.Sprintf(`INSERT INTO letter_keys (addressee, hash, expires) SELECT * FROM batch WHERE true ON CONFLICT (addressee, hash)
@@ -23,8 +44,8 @@ func takeKeys(t *sqldb.Tx, keys []store.Key, now int64) (taken []store.Key) {
 		Returning: []any{&key.Addressee, &key.Hash},
 		Visit:     func() { taken = append(taken, key) },
 	}, func(add sqldb.Add) {
-		for _, key := range keys {
-			add(key.Addressee, key.Hash, now+life)
+		for _, key := range slices.SortedFunc(maps.Keys(expires), inLockOrder) {
+			add(key.Addressee, key.Hash, expires[key])
 		}
 	})
 	t.Exec(`DELETE FROM letter_keys WHERE (addressee, hash) IN (
@@ -59,7 +80,7 @@ func linkKeys(t *sqldb.Tx, letters []port.Letter, ids []int64) {
 // unlinkKeys keeps the keys of some waiting letters through any restore, as their effects will not be on their addressees' saves.
 func unlinkKeys(t *sqldb.Tx, ids []port.LetterID) {
 	if len(ids) > 0 {
-		t.Exec(`UPDATE letter_keys SET letter = 0 WHERE (addressee, letter) IN (SELECT addressee, id FROM letters WHERE id`+t.Among()+`)`, sqldb.List(ids))
+		t.Exec(`UPDATE letter_keys SET letter = 0 WHERE (addressee, hash) IN (`+linkedKeys(t)+t.Locking(`FOR UPDATE`)+`)`, sqldb.List(ids))
 	}
 }
 

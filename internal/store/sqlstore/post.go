@@ -17,9 +17,10 @@ func writeLetters(t *sqldb.Tx, world int64, handled []port.LetterID, posted []po
 	if len(handled)+len(posted) == 0 {
 		return nil
 	}
-	posted, dropped = store.DropRepeats(posted, func(keys []store.Key, now int64) []store.Key { return takeKeys(t, keys, now) })
+	replaced := store.Replaced(posted)
+	posted, dropped = store.DropRepeats(posted, func(keys []store.Key, now int64) []store.Key { return takeKeys(t, keys, now, replaced) })
 	linkKeys(t, posted, insertLetters(t, posted))
-	unlinkKeys(t, store.Replaced(posted))
+	unlinkKeys(t, replaced)
 	// After the insertion, which may wait for the deletion of an account, which may wait for these rows.
 	if len(handled) > 0 && t.Exec(`DELETE FROM letters WHERE id`+t.Among(), sqldb.List(handled)) != len(handled) {
 		t.Fail(store.ErrLetterGone)
