@@ -9,12 +9,12 @@ const (
 	// A client that keeps up gets its first probe at so many bytes, and then one after so many bytes or frames.
 	firstProbeBytes = 4 << 10
 	probeBytes      = 32 << 10
-	probeFrames     = 100
+	probeFrames     = 40
 
 	longestRoundTrip = time.Second            // that is put down to distance
 	mostLate         = 500 * time.Millisecond // that an answer may be, on top of the round trip
 	mostLateWhenSlow = 100 * time.Millisecond
-	slowFor          = 5 * time.Second // after it was last behind
+	slowFor          = 5 * time.Second // after it was last late or behind
 )
 
 // backpressure judges whether a client keeps up with what it is sent.
@@ -75,9 +75,12 @@ func (p *backpressure) payload() byte { return byte(p.probes) }
 
 // answered is told of the answer to the probe, and reports whether the client has caught up with that.
 func (p *backpressure) answered(now time.Time) bool {
-	took, last := max(1, min(now.Sub(p.probe.sentAt), longestRoundTrip)), p.probe.last
+	took, last := now.Sub(p.probe.sentAt), p.probe.last
+	if took > p.roundTrip+mostLate {
+		p.slowUntil = now.Add(slowFor)
+	}
 	if p.probe = nil; p.roundTrip == 0 || took < p.roundTrip {
-		p.roundTrip = took
+		p.roundTrip = max(1, min(took, longestRoundTrip))
 	}
 	return last && p.catchUp(now)
 }

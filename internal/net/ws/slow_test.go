@@ -1,6 +1,7 @@
 package ws_test
 
 import (
+	"encoding/binary"
 	"testing"
 	"time"
 
@@ -67,7 +68,7 @@ func TestAClientThatSkipsAPongStillCatchesUp(t *testing.T) {
 
 // The test plays the core, whose catch-up is as large as an update, as in JSON. The client reads a quarter of its stream.
 func BenchmarkASlowReader(b *testing.B) {
-	const tick, readEvery, length = 50 * time.Millisecond, 200 * time.Millisecond, 12 * time.Second
+	const tick, readEvery, length = 50 * time.Millisecond, 200 * time.Millisecond, 30 * time.Second
 	for name, size := range map[string]int{"bytes=400": 400, "bytes=4000": 4000} {
 		b.Run(name, func(b *testing.B) {
 			e := newEdge(b, ws.Config{}, false)
@@ -76,7 +77,7 @@ func BenchmarkASlowReader(b *testing.B) {
 			go func() {
 				defer close(lags)
 				for _, frame, err := conn.ReadMessage(); err == nil; _, frame, err = conn.ReadMessage() {
-					lags <- time.Since(began) - time.Duration(frame[0])*tick
+					lags <- time.Since(began) - time.Duration(binary.BigEndian.Uint16(frame))*tick
 					time.Sleep(readEvery)
 				}
 			}()
@@ -87,7 +88,7 @@ func BenchmarkASlowReader(b *testing.B) {
 					behind = event.Kind == port.Behind || behind && event.Kind != port.Drained
 				}
 				if !behind {
-					e.Deliver([]port.Frame{{Conn: opened.Conn, Kind: port.Binary, Data: append([]byte{byte(n)}, make([]byte, size-1)...)}})
+					e.Deliver([]port.Frame{{Conn: opened.Conn, Kind: port.Binary, Data: binary.BigEndian.AppendUint16(make([]byte, 0, size), uint16(n))[:size]}})
 				}
 			}
 			var worst, last time.Duration
