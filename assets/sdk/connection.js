@@ -6,6 +6,7 @@ import { WorldError } from './error.js';
 import { Guests } from './guests.js';
 import { Input } from './input.js';
 import { Link } from './link.js';
+import { Logouts } from './logouts.js';
 import { Mirror } from './mirror.js';
 import { Release } from './release.js';
 import { Route } from './route.js';
@@ -33,13 +34,7 @@ import { Tokens } from './tokens.js';
 
 /** @typedef {(answer: WorldError | PlayerStatus) => boolean} TryNext Says whether an answer calls for the next way to enter. */
 
-/**
- * @template T
- * @typedef {{resolve: (value: T) => void, reject: (error: WorldError) => void}} Waiter
- */
-
 const maxEvictions = 5;
-const byePatience = 8000; // ms; a server that is running answers a logout within five seconds
 /** The server is there and has said to wait, so however long that takes, it is no failure. */
 const waits = new Set(['maintenance', 'world_full', 'world_down']);
 
@@ -87,10 +82,9 @@ export class Connection {
   #awaitingView = false;
   /** Resumes in a row that took the session from a connection other than our last. */
   #evictions = 0;
-  /** @type {Waiter<Session> | undefined} */
+  /** @type {{resolve: (session: Session) => void, reject: (error: WorldError) => void} | undefined} */
   #entering;
-  /** @type {Map<number, Waiter<boolean> & {ownBye: boolean}>} Requests to end the session, by seq. */
-  #leaving = new Map();
+  #logouts = new Logouts();
 
   /**
    * @param {Options & Address} options
@@ -145,10 +139,7 @@ export class Connection {
    */
   leave(request) {
     const ownBye = request.type === 'logout' || this.session?.mode === 'player';
-    const seq = this.input.send(request);
-    const giveUp = () => ownBye && this.#leaving.has(seq) && this.close(new WorldError('logout', 'the server did not answer'));
-    const timer = setTimeout(giveUp, byePatience);
-    return new Promise((resolve, reject) => this.#leaving.set(seq, { resolve, reject, ownBye })).finally(() => clearTimeout(timer));
+    return this.#logouts.expect(this.input.send(request), ownBye, () => this.close(new WorldError('logout', 'the server did not answer')));
   }
 
   /**
@@ -326,9 +317,7 @@ export class Connection {
       this.mirror.clear();
       this.#goOnline();
     }
-    for (const [seq, request] of this.#leaving) {
-      if (status === 'dead' && !request.ownBye && this.#leaving.delete(seq)) request.resolve(false);
-    }
+    if (status === 'dead') this.#logouts.playerLeft();
     this.emitter.emit('playerStatus', playerStatus);
   }
 
@@ -339,10 +328,7 @@ export class Connection {
     if (this.#changes.refused(seq, cause)) return;
     if (this.state !== 'online' && !this.#awaitingView) {
       this.#turnedAway(cause, error);
-    } else if (this.#leaving.has(seq)) {
-      this.#leaving.get(seq)?.reject(cause);
-      this.#leaving.delete(seq);
-    } else if (!this.input.settle(seq, { ok: false, outcome: 'not_handled', code, message })) {
+    } else if (!this.#logouts.refused(seq, cause) && !this.input.settle(seq, { ok: false, outcome: 'not_handled', code, message })) {
       this.input.prediction?.refused(seq);
       this.emitter.emit('refused', cause);
     }
@@ -392,11 +378,10 @@ export class Connection {
    * @param {{world: string, address?: string}} [destination] Where to, if the server has said.
    */
   #retry(cause, { world, address } = { world: '' }) {
-    if ([...this.#leaving.values()].some((request) => request.ownBye)) return this.close(new WorldError('logout', cause.message));
+    if (this.#logouts.expectsBye) return this.close(new WorldError('logout', cause.message));
     // Two clients with one token would take turns for ever if neither heard that it was replaced.
     if (this.#evictions >= maxEvictions) return this.close(new WorldError('replaced', 'another client keeps resuming this player'));
-    for (const request of this.#leaving.values()) request.reject(cause);
-    this.#leaving.clear();
+    this.#logouts.lost(cause);
     this.#hangUp();
     if (cause.code === 'shutdown') this.#backoff.expectRestart();
     if (waits.has(cause.code)) this.#backoff.reset();
@@ -444,8 +429,7 @@ export class Connection {
     this.#changes.abandon();
     this.#entering?.reject(cause);
     this.#entering = undefined;
-    for (const request of this.#leaving.values()) request.resolve(saved);
-    this.#leaving.clear();
+    this.#logouts.closed(saved);
   }
 
   /** @param {StateChange} change */
