@@ -23,6 +23,7 @@ const (
 // So now and then a frame is followed by a probe: a WebSocket ping, which the client answers when it has read that far.
 // A client is behind if its answer is late, and more has been sent since the probe than it had to read to get there.
 // It has caught up when it answers a probe that was sent after that. One that never answers goes by the backlog alone.
+// The link is then clear, so it is timed afresh: one that has only grown longer would otherwise seem late for ever.
 //
 // One message may be very large, so each bound on the backlog is on top of the largest so far.
 type backpressure struct {
@@ -34,7 +35,8 @@ type backpressure struct {
 	bytes, frames int           // since the last probe
 	probes        int           // so far
 	probe         *probe        // that awaits its answer, or nil
-	roundTrip     time.Duration // the quickest answer, or 0 before any
+	roundTrip     time.Duration // the quickest answer since the link was last clear, or 0 before any
+	clear         bool          // it has just caught up, and nothing has been sent since
 }
 
 type probe struct {
@@ -42,11 +44,12 @@ type probe struct {
 	unread int // about how many bytes lay before it
 	slow   bool
 	last   bool // the client was behind already, so no updates follow it
+	timing bool // the link was clear
 }
 
-// opensWithProbe reports whether the first probe is to go before a frame, to time the link while that is still clear.
+// opensWithProbe reports whether a probe is to go before a frame, to time the link while that is still clear.
 func (p *backpressure) opensWithProbe(size int) bool {
-	return p.probes == 0 && p.bytes+size >= firstProbeBytes
+	return p.clear || p.probes == 0 && p.bytes+size >= firstProbeBytes
 }
 
 // count is told of each frame, and reports whether a probe is to follow it.
@@ -63,11 +66,11 @@ func (p *backpressure) startProbe(now time.Time) {
 	if now.After(p.slowUntil) {
 		p.slowUntil = time.Time{}
 	}
-	p.probe = &probe{sentAt: now, unread: p.bytes, slow: !p.slowUntil.IsZero(), last: p.behind}
+	p.probe = &probe{sentAt: now, unread: p.bytes, slow: !p.slowUntil.IsZero(), last: p.behind, timing: p.clear}
 	if !p.probe.slow {
 		p.probe.unread -= probeBytes
 	}
-	p.bytes, p.frames, p.probes = 0, 0, p.probes+1
+	p.bytes, p.frames, p.probes, p.clear = 0, 0, p.probes+1, false
 }
 
 // payload tells the latest probe from others, and from the heartbeat's pings.
@@ -79,10 +82,11 @@ func (p *backpressure) answered(now time.Time) bool {
 	if took > p.roundTrip+mostLate {
 		p.slowUntil = now.Add(slowFor)
 	}
-	if p.probe = nil; p.roundTrip == 0 || took < p.roundTrip {
+	if p.roundTrip == 0 || p.probe.timing || took < p.roundTrip {
 		p.roundTrip = max(1, min(took, longestRoundTrip))
 	}
-	return last && p.catchUp(now)
+	p.probe, p.clear = nil, last && p.catchUp(now)
+	return p.clear
 }
 
 // drained is told that nothing waits in the server, and reports whether the client has caught up with that.
