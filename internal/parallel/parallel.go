@@ -3,8 +3,10 @@
 package parallel
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"runtime"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 
@@ -24,15 +26,25 @@ func Workers(pieces int) int {
 }
 
 // OnAllCores is the [port.Parallel] of a live server. The caller is the first worker, and with one core the only one.
+// A piece's panic becomes the caller's, whose deferred calls must run: one ends the recording that shows the fault.
 func OnAllCores(pieces int, do func(worker, piece int)) {
 	var taken atomic.Int64
 	var unfinished sync.WaitGroup // counts pieces, so that nobody waits for a worker that never got a core
+	var failure atomic.Value
 	unfinished.Add(pieces)
 	work := func(worker int) {
+		var from, to int
+		if worker > 0 {
+			defer func() {
+				if cause := recover(); cause != nil {
+					failure.Store(fmt.Sprintf("%v\n\n%s", cause, debug.Stack()))
+					unfinished.Add(from - to)
+				}
+			}()
+		}
 		for {
-			from := int(taken.Add(piecesPerTurn)) - piecesPerTurn
-			to := min(from+piecesPerTurn, pieces)
-			if from >= to {
+			from = int(taken.Add(piecesPerTurn)) - piecesPerTurn
+			if to = min(from+piecesPerTurn, pieces); from >= to {
 				return
 			}
 			for piece := from; piece < to; piece++ {
@@ -45,7 +57,9 @@ func OnAllCores(pieces int, do func(worker, piece int)) {
 		go work(worker + 1)
 	}
 	work(0)
-	unfinished.Wait()
+	if unfinished.Wait(); failure.Load() != nil {
+		panic(failure.Load())
+	}
 }
 
 // Shuffled returns a [port.Parallel] for tests. It does the pieces one at a time, in a random order and as random
