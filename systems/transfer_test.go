@@ -136,3 +136,26 @@ func TestRebindingKeepsPositionsOnlyOnTheSameMap(t *testing.T) {
 		isle.sentTo(isle.Connect().Login("Alice"), protocol.Moved, toNorth)
 	}
 }
+
+func TestNobodyIsTransferredToWhereItsClientCouldNotFollow(t *testing.T) {
+	for _, c := range []struct {
+		own, other string
+		follows    bool
+	}{
+		{"https://main.example", "https://main.example/isle", true},
+		{"http://main.example", "https://isle.example", true},
+		{"http://127.0.0.1:7780", "http://localhost:7782", true},
+		{"https://main.example", "", false},
+		{"", "https://isle.example", false},
+		{"https://main.example", "https://Main.example", false},
+		{"https://main.example", "http://isle.example", false},
+		{"http://main.example", "http://127.0.0.1:7782", false},
+	} {
+		w := newWorld(t)
+		alice := w.join("Alice").Welcome.ID
+		w.World.Transfers.Directory = port.Directory{{Name: "isle", Address: c.other, Up: true}, {Name: w.Name, Address: c.own, Up: true}}
+		if err := w.game().Transfer(alice, "isle", quay); (err == nil) != c.follows {
+			t.Errorf("a transfer from %q to %q gives the error %v", c.own, c.other, err)
+		}
+	}
+}

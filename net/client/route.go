@@ -3,10 +3,8 @@ package client
 import (
 	"errors"
 	"fmt"
-	"net/netip"
-	"net/url"
-	"strings"
 
+	"github.com/tickworld/tickworld/internal/redirect"
 	"github.com/tickworld/tickworld/net/protocol"
 )
 
@@ -31,27 +29,13 @@ func destination(err error) (to protocol.Destination, moved bool) {
 
 // follow turns to another world, or fails if credentials cannot be sent there.
 func (r *route) follow(to protocol.Destination) error {
-	from, _ := url.Parse(r.url)
-	fault := ""
-	switch next, err := url.Parse(to.Address); {
-	case err != nil || next.Scheme != "http" && next.Scheme != "https" || next.Host == "":
-		fault = "is no http or https URL"
-	case from.Scheme == "wss" && next.Scheme == "http":
-		fault = "is not encrypted"
-	case isLoopback(next.Hostname()) && !isLoopback(from.Hostname()):
-		fault = "works only on the server itself"
-	default:
-		r.away = strings.Replace(next.Scheme, "http", "ws", 1) + "://" + next.Host + strings.TrimSuffix(next.EscapedPath(), "/") + "/ws"
-		r.url = r.away
-		r.hops++
-		return nil
+	socket, err := redirect.Socket(r.url, to.Address)
+	if err != nil {
+		return fmt.Errorf("the address of %s, %.200q, %w: its operator must set --advertise", to.World, to.Address, err)
 	}
-	return fmt.Errorf("the address of %s, %.200q, %s: its operator must set --advertise", to.World, to.Address, fault)
-}
-
-func isLoopback(host string) bool {
-	ip, _ := netip.ParseAddr(host)
-	return ip.IsLoopback() || strings.HasSuffix("."+strings.ToLower(host), ".localhost")
+	r.url, r.away = socket, socket
+	r.hops++
+	return nil
 }
 
 // circling reports whether there have been too many redirects in a row to follow another at once.

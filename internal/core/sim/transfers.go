@@ -9,6 +9,7 @@ import (
 	"github.com/tickworld/tickworld/ecs"
 	"github.com/tickworld/tickworld/internal/core/port"
 	"github.com/tickworld/tickworld/internal/core/session"
+	"github.com/tickworld/tickworld/internal/redirect"
 	"github.com/tickworld/tickworld/net/protocol"
 )
 
@@ -77,15 +78,14 @@ func (t *Transfers) Transfer(s *session.Session, world string, at ecs.Position) 
 
 // check rejects a world that could not take a player. What only an operator can mend goes to the log, once.
 func (t *Transfers) check(name string, target port.KnownWorld, roles port.Roles) error {
-	var cause error
 	switch {
 	case !target.Up:
 		return Rejection(fmt.Sprintf("the world %.64q is not up", name))
 	case !target.Maintenance.Allows(roles):
 		return Rejection(fmt.Sprintf("the world %q is closed: %s", name, target.Maintenance.Message))
-	case target.Address == "":
-		cause = errors.New("it does not know its public address: start it with --advertise")
-	case target.Shapes != "":
+	}
+	cause := checkAddresses(t.Directory.Find(t.world.Name).Address, target.Address)
+	if cause == nil && target.Shapes != "" {
 		cause = t.world.Rules.CheckPeer(target.Shapes)
 	}
 	if cause == nil {
@@ -93,6 +93,22 @@ func (t *Transfers) check(name string, target port.KnownWorld, roles port.Roles)
 	}
 	t.world.faults.warnOnce("transfer", fmt.Sprintf("no player can be transferred to the world %q, as %v", name, cause))
 	return Rejection(fmt.Sprintf("the world %q cannot take players just now", name))
+}
+
+// checkAddresses returns why a client of the world at one address could not follow its player to another.
+func checkAddresses(own, other string) error {
+	switch {
+	case other == "":
+		return errors.New("it does not know its public address: start it with --advertise")
+	case own == "":
+		return errors.New("it cannot recognise this world's pages: start this world with --advertise")
+	case strings.EqualFold(own, other):
+		return errors.New("it has the same address as this world: give each its own --advertise")
+	}
+	if _, err := redirect.Socket(own, other); err != nil {
+		return fmt.Errorf("its address, %s, %w: set its --advertise", other, err)
+	}
+	return nil
 }
 
 func (t *Transfers) beginTick(in *port.Inbox) {

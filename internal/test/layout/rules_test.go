@@ -14,7 +14,7 @@ var core = [][]layer{
 	{{"net/protocol", nil}},
 	{{"internal/motion", nil}},
 	{{"internal/tilemap", []string{"sync"}}},
-	{{"internal/delta", nil}},
+	{{"internal/delta", nil}, {"internal/redirect", []string{"net/netip", "net/url"}}},
 	{{"internal/core/names", []string{"embed", "sync", "golang.org/x/text/cases", "golang.org/x/text/secure/precis", "golang.org/x/text/unicode/norm"}}},
 	{{"internal/core/port", []string{"net/netip"}}},
 	{{"internal/account", nil}},
