@@ -10,7 +10,7 @@ import (
 // and any view, and can read the player as any other. The player is shown the text of a [Reject]. Any other error,
 // or a panic, refuses the login too. A refused login changes no save.
 //
-// A takeover, a return within the grace period and an arrival by transfer are not checked. In a full world the check runs
+// A takeover, a return within the grace period and a prompt arrival by transfer are not checked. In a full world the check runs
 // both before and after the wait in the queue, and the first run is rolled back unless it transfers the player.
 // Several checks run in the order added, as one transaction.
 func (g *Game) Admit(check func(t *Tick, player ecs.Entity) error) {

@@ -21,7 +21,8 @@ func (t *Tick) Worlds() (worlds []World) {
 // every other world sends its logins to that one. It is part of the transaction, so a fare is paid only if the player goes.
 //
 // The player leaves at the end of this tick with [MovedAway], even if it is held, and its client follows once that is saved.
-// It arrives at the position whatever OnLeave does, and skips Admit and the cap on players there.
+// It arrives at the position whatever OnLeave does. If it comes within ten minutes it skips Admit there, and
+// also the cap on players, unless it was sent by Admit and so had no seat to give up.
 // A transfer to this world places the player and binds it, with no leaving.
 //
 // It fails if the world is not up, is closed to the player or could not load the save, or if the player has been transferred in this tick.

@@ -207,13 +207,44 @@ func TestAdmitSendsANewPlayerOnAndTheOtherWorldCreatesIt(t *testing.T) {
 	equal(t, heard, []string{"admit main", "create isle", "join isle true"})
 	equal(t, value(isle.Tick().Position(ann.ID)), pier)
 
-	main.Join("Bob") // past the cap
-	equal(t, isle.Tick().Worlds()[0], game.World{Name: "isle", Players: 2, MaxPlayers: 1})
+	heard = nil
+	bob, _ := main.TryJoin("Bob") // another world's address is no way past the queue
+	equal(t, []any{bob.World() == isle, bob.Place()}, []any{true, 1})
 	ann.Logout()
+	isle.Run(time.Second)
+	equal(t, heard, []string{"admit main", "leave isle", "create isle", "join isle true"})
 	heard = nil
 	equal(t, ann.TryRejoin(), nil)
 	equal(t, ann.Place(), 1) // it is an arrival only once
 	equal(t, heard, []string{"admit isle"})
+}
+
+func TestOnlyAPromptArrivalSkipsAdmitAndTheCap(t *testing.T) {
+	var checked []game.JoinReason
+	main := start(t, ferry, func(g *game.Game) {
+		g.Admit(func(t *game.Tick, player ecs.Entity) error {
+			checked = append(checked, t.JoinReason(player))
+			return nil
+		})
+	})
+	isle := main.Beside("isle", gametest.MaxPlayers(1))
+	resident, prompt, late := isle.Join("Resident"), main.Join("Prompt"), main.Join("Late")
+	prompt.Do("sail", voyage{To: "isle"})
+	late.Do("sail", voyage{To: "isle"})
+	checked = nil
+	main.Skip(9 * time.Minute)
+	prompt.Follow()
+	equal(t, isle.Tick().Worlds()[0], game.World{Name: "isle", Players: 2, MaxPlayers: 1})
+	equal(t, len(checked), 0)
+
+	main.Skip(2 * time.Minute)
+	equal(t, late.TryRejoin(), nil)
+	equal(t, late.Place(), 1)
+	equal(t, checked, []game.JoinReason{game.Arrived})
+	resident.Logout()
+	prompt.Logout()
+	isle.Run(time.Second)
+	equal(t, value(isle.Tick().Position(late.ID)), pier)
 }
 
 func TestOnJoinCanSendAPlayerOn(t *testing.T) {

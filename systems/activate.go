@@ -48,11 +48,8 @@ func admit(w *sim.World, s *session.Session, loaded *port.Loaded) {
 			w.RefuseSave(s, err)
 			return
 		}
-		why := session.LoggedIn
-		if save.Follow(loaded.Route); save.Arriving() {
-			why = session.Arrived
-		}
+		save.Follow(loaded.Route)
 		w.Revise(s.Identity().Player, loaded.Profile)
-		w.Admission.Admit(s, save, why, hasSeat)
+		w.Admission.Admit(s, save, hasSeat)
 	}
 }

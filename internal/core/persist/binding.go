@@ -2,11 +2,15 @@ package persist
 
 import (
 	"encoding/json"
+	"time"
 
 	"github.com/tickworld/tickworld/ecs"
 	"github.com/tickworld/tickworld/internal/core/entity"
 	"github.com/tickworld/tickworld/internal/core/port"
 )
+
+// longestTransit is how long a transfer exempts its player from admission. It outlasts a restart of the other world.
+const longestTransit = 10 * time.Minute
 
 // binding is the world that alone may load a player. A player who has never been transferred has none.
 type binding struct {
@@ -40,6 +44,13 @@ func (s *Saves) Departing(player entity.Slot) bool {
 
 // Arriving reports whether the player was transferred to this world, and has not entered it since.
 func (s *Save) Arriving() bool { return s.document.Arriving }
+
+// InTransit reports whether the player has only just left another world, and if so whether it had a seat there.
+// One who was sent on as it logged in had none.
+func (s *Save) InTransit(now int64) (inTransit, seated bool) {
+	inTransit = s.Arriving() && now-s.document.SentAt < longestTransit.Milliseconds()
+	return inTransit, inTransit && s.document.Seated
+}
 
 // Follow moves the save of a retired world's player to the successor. On another map it starts where new players do.
 // That does not make it an arrival, or a whole world's players would overfill the other.

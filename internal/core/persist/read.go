@@ -23,6 +23,8 @@ type document struct {
 
 	World    string `json:"world"`    // to which a player is bound
 	Arriving bool   `json:"arriving"` // it has not entered that world since its transfer
+	SentAt   int64  `json:"sentAt"`   // the time of that transfer, in Unix milliseconds
+	Seated   bool   `json:"seated"`   // it gave up a seat to go
 	New      bool   `json:"new"`      // no world has admitted it yet
 }
 

@@ -58,7 +58,8 @@ func (w *writer) write(slot entity.Slot, player *session.Session) (head []byte, 
 			w.room = append(append(w.room, ','), bound.member...)
 		}
 		if departing {
-			w.room = append(w.room, `,"arriving":true`...)
+			w.room = strconv.AppendInt(append(w.room, `,"arriving":true,"sentAt":`...), w.port.Now, 10)
+			w.room = strconv.AppendBool(append(w.room, `,"seated":`...), player.HasPlayed())
 		}
 		if r.wasNew && !player.HasPlayed() { // it was sent on before OnCreate could run
 			w.room = append(w.room, `,"new":true`...)

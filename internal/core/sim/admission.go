@@ -93,10 +93,13 @@ func (a *Admission) closedError() protocol.Error {
 
 // Admit lets the player of a loaded save into the world, refuses it, or queues it. With no seat the game is still asked,
 // so that nobody waits only to be refused, and a full world can send players on to another.
-func (a *Admission) Admit(s *session.Session, save *persist.Save, why session.JoinReason, hasSeat bool) {
-	w, checks := a.world, a.world.Rules.Admit
-	if why == session.Arrived {
-		checks, hasSeat = nil, true
+func (a *Admission) Admit(s *session.Session, save *persist.Save, hasSeat bool) {
+	w, checks, why := a.world, a.world.Rules.Admit, session.LoggedIn
+	if save.Arriving() {
+		why = session.Arrived
+	}
+	if inTransit, seated := save.InTransit(w.Now); inTransit { // with no checks, two worlds cannot send a login back and forth
+		checks, hasSeat = nil, hasSeat || seated
 	}
 	switch {
 	case !a.maintenance.Allows(s.Profile().Roles): // that or its roles changed while it was loading

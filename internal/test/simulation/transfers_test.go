@@ -46,8 +46,10 @@ func (p *play) installTransfers(g *game.Game) {
 		}
 	}
 	g.Admit(func(t *game.Tick, player ecs.Entity) error {
-		p.checkTicket(t, player)
-		sometimes("Admit")(t, player)
+		if t.JoinReason(player) != game.Arrived { // as one who comes late has, whose ticket OnJoin checks
+			p.checkTicket(t, player)
+			sometimes("Admit")(t, player)
+		}
 		return nil
 	})
 	g.OnCreate(func(t *game.Tick, player ecs.Entity) {
