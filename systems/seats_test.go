@@ -278,6 +278,22 @@ func TestARefusedResumeCountsTowardTheRateLimit(t *testing.T) {
 	refused(t, c, protocol.Maintenance, protocol.Maintenance, protocol.RateLimited)
 }
 
+func TestAQueuedResumeCountsTowardTheRateLimit(t *testing.T) {
+	w := newWorld(t, func(s *port.Settings) { s.ResumeRate = 2 })
+	token := w.join("Alice").Welcome.Token
+	w.Run(time.Second)
+	w.Settings.MaxPlayers, w.Settings.MaxQueue = 1, 1
+	w.crash()
+	w.join("Bob")
+	var c *rig.Client
+	for try := range 3 {
+		c = w.Connect().Resume(token)
+		w.steps(5)
+		equal(t, c.Queued != nil, try < 2)
+	}
+	refused(t, c, protocol.RateLimited)
+}
+
 func TestARoleThatIsRevokedDuringTheLoadLetsNobodyIn(t *testing.T) {
 	w := newWorld(t)
 	alice := w.join("Alice").Welcome.ID

@@ -159,3 +159,17 @@ func TestNobodyIsTransferredToWhereItsClientCouldNotFollow(t *testing.T) {
 		}
 	}
 }
+
+func TestARedirectedResumeCountsTowardTheRateLimit(t *testing.T) {
+	w := newWorld(t, func(s *port.Settings) { s.ResumeRate = 2 })
+	w.beside("isle")
+	alice := w.join("Alice")
+	w.sail(alice)
+	w.sentTo(w.Connect().Resume(alice.Welcome.Token), protocol.Moved, toIsle)
+	w.Store.Disconnect("isle")
+	w.World.Admission.SetMaintenance(port.Maintenance{Message: "closed"}) // so that this one is redirected with no load
+	w.sentTo(w.Connect().Resume(alice.Welcome.Token), protocol.WorldDown, protocol.Destination{World: "isle"})
+	third := w.Connect().Resume(alice.Welcome.Token)
+	w.steps(4)
+	refused(t, third, protocol.RateLimited)
+}

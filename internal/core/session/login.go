@@ -94,9 +94,11 @@ func (l *Login) Refuse(refusal protocol.Error) {
 	switch refusal.Code {
 	case protocol.InvalidToken:
 		c.ChargeLogin()
-	case protocol.Rejected, protocol.Internal, protocol.Maintenance, protocol.WorldFull: // or a good token could ask the store without end
-		if l.check.TokenHash != "" && l.result != nil && l.result.Code == "" {
-			c.table.resumeRate.charge(l.result.Player)
+	case protocol.Moved, protocol.WorldDown:
+		l.chargeResume()
+	case protocol.Rejected, protocol.Internal, protocol.Maintenance, protocol.WorldFull:
+		if l.result != nil && l.result.Code == "" {
+			l.chargeResume()
 		}
 	}
 	c.countGuess(refusal.Code)
@@ -165,9 +167,8 @@ func (c *Conn) Welcome(created bool) {
 	s, l, p := c.session, c.login, c.table.port
 	who := s.Identity()
 	at, _ := c.table.space.Position(s.slot)
-	if c.login = nil; l.check.TokenHash != "" {
-		c.table.resumeRate.charge(who.Player)
-	}
+	c.login = nil
+	l.chargeResume()
 	c.Send(protocol.TypeWelcome, protocol.Welcome{
 		ID: who.Player, Name: who.Name, Position: at, Token: string(l.result.Token), RejoinToken: string(l.result.RejoinToken),
 		Guest: s.profile.Guest, Secret: string(l.result.Secret),

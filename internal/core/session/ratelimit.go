@@ -27,12 +27,19 @@ func (l *Login) GuestWait() int64 {
 func (l *Login) ChargeGuest() { l.conn.table.guestRate.charge(l.conn.addressPrefix()) }
 
 // ResumeWait returns the milliseconds until a login by token may go ahead, or 0.
-// Only one that was welcomed counts, so a false token cannot lock its player out.
+// Only a good token counts, so a false token cannot lock its player out.
 func (l *Login) ResumeWait() int64 {
 	if l.check.TokenHash == "" {
 		return 0
 	}
 	return l.conn.table.resumeRate.wait(l.check.Player)
+}
+
+// chargeResume counts a login whose token was good, whether or not it got in. Or that token could ask the store without end.
+func (l *Login) chargeResume() {
+	if l.check.TokenHash != "" {
+		l.conn.table.resumeRate.charge(l.result.Player)
+	}
 }
 
 func (c *Conn) addressPrefix() netip.Prefix {

@@ -78,6 +78,7 @@ func (q *Seats) Wait(s *Session) {
 	}
 	p.login, p.expires = s.giveUpLogin(), q.deadline()
 	p.login.queued = true
+	p.login.chargeResume()
 	q.tell(slices.Index(q.queue, p))
 	q.table.port.Log.Info("login queued", "conn", p.login.conn.id, "player", p.login.result.Name, "place", p.told)
 	q.table.port.Count(port.Logins, string(protocol.TypeQueued))
