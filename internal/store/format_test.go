@@ -1,6 +1,7 @@
 package store_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
@@ -41,6 +42,20 @@ func TestAnUpgradeSetsStrayLettersAsideAndKeepsHeldNames(t *testing.T) {
 		is(t, err, account.ErrLookAlike)
 		ok(t, w.History.Prune(ctx, store.Bounds{HistoryBytes: 1 << 30}))
 		d.awaitCount("held_names", 1)
+	})
+}
+
+func TestANameGivenUpBeforeAnUpgradeIsFoundInAnySpelling(t *testing.T) {
+	secondFormat(t, func(t *testing.T, d database) {
+		d.exec(`
+			INSERT INTO audit (id, at, player, name, action, detail, actor, address, reason, world_name)
+			VALUES (901, 1, 2, '', 'rename', 'was Иван', '', '', '', ''), (902, 1, 2, '', 'claim', 'was Straße', '', '', '', '')`)
+		w := d.begin("main", longLease)
+		for text, want := range map[string]string{"иван": "[{2 Newcomer Иван}]", "Straße": "[{2 Newcomer Straße}]"} {
+			matches, err := w.Accounts.Search(ctx, text, 9)
+			ok(t, err)
+			equal(t, "the matches of "+text, fmt.Sprint(matches), want)
+		}
 	})
 }
 

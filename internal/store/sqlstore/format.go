@@ -8,7 +8,10 @@ import (
 
 	"github.com/pressly/goose/v3"
 
+	"github.com/tickworld/tickworld/internal/account"
 	"github.com/tickworld/tickworld/internal/core/names"
+	"github.com/tickworld/tickworld/internal/core/port"
+	"github.com/tickworld/tickworld/internal/store"
 	"github.com/tickworld/tickworld/internal/store/sqldb"
 )
 
@@ -59,8 +62,32 @@ func Describe(t *sqldb.Tx) (format int, game string) {
 	return format, game
 }
 
-// fillLooks works out what names look like where a migration has left that open, as its SQL cannot.
-// If it is interrupted, the next start goes on. Of a held name only the key is stored.
+// fillNames works out what a migration has left open about names, as its SQL cannot. If it is interrupted, the next start goes on.
+func (d *db) fillNames(ctx context.Context) error {
+	if err := d.fillLooks(ctx); err != nil {
+		return err
+	}
+	return d.fillFormerKeys(ctx)
+}
+
+func (d *db) fillFormerKeys(ctx context.Context) error {
+	for t := d.reads.Auto(ctx); ; {
+		entries := sqldb.Collect(t, func(e *store.AuditEntry) []any { return []any{&e.ID, &e.Action, &e.Detail} },
+			`SELECT id, action, detail FROM audit WHERE former_key <> '' AND former_key = ' ' LIMIT 5000`) // as the partial index needs
+		if len(entries) == 0 {
+			return t.Err
+		}
+		t.Err = d.write(ctx, func(t *sqldb.Tx) {
+			t.Write(sqldb.Batch{Columns: "entry bigint, key text", SQL: `UPDATE audit SET former_key = key FROM batch WHERE id = entry`}, func(add sqldb.Add) {
+				for _, e := range entries {
+					add(e.ID, names.Key(account.FormerName(port.Entry{Action: e.Action, Detail: e.Detail})))
+				}
+			})
+		})
+	}
+}
+
+// fillLooks works out what names look like. Of a held name only the key is stored.
 func (d *db) fillLooks(ctx context.Context) error {
 	t := d.reads.Auto(ctx)
 	for table, name := range map[string]string{"accounts": "name", "held_names": "name_key"} {

@@ -74,7 +74,7 @@ func (d *db) migratePostgres(ctx context.Context, schema string) error {
 	if err := d.write(ctx, d.noticeDump); err != nil {
 		return err
 	}
-	return d.fillLooks(ctx)
+	return d.fillNames(ctx)
 }
 
 // refuseOlderWorlds keeps the format from changing under a world of an older release, but for one that is about to leave.

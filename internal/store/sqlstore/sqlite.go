@@ -60,7 +60,7 @@ func OpenSQLite(ctx context.Context, dir string, beforeUpgrade func(from int) er
 		err = datadir.Restamp(ctx, d.own)
 	}
 	if err == nil {
-		err = d.fillLooks(ctx)
+		err = d.fillNames(ctx)
 	}
 	if err != nil {
 		d.Close()

@@ -125,7 +125,8 @@ CREATE TABLE opening_balances (
 
 -- The key of the name that a rename or a claim gave up, for operators to search.
 ALTER TABLE audit ADD COLUMN former_key TEXT NOT NULL DEFAULT '';
-UPDATE audit SET former_key = lower(substr(detail, 5)) WHERE action IN ('rename', 'claim');
+-- SQL cannot work out a key, so a space marks those that the server fills in.
+UPDATE audit SET former_key = ' ' WHERE action IN ('rename', 'claim');
 CREATE INDEX audit_of_renames ON audit (former_key) WHERE former_key <> '';
 
 -- What worlds know of each other. address is empty if players cannot be sent there, and shapes is JSON.
