@@ -105,6 +105,13 @@ test('changing a ban keeps what is left alone, and the trail has its end in loca
   assert.equal((await stored('Rowdy')).banUntil, banUntil);
   await shows(page, '#account-trail-rows tr', new RegExp(`ban: until .*${new Date(banUntil).toLocaleTimeString('en-GB', { timeZone: 'Asia/Kolkata' })}`));
   await shows(page, '#zone', /Asia\/(Kolkata|Calcutta)/);
+
+  await button(page, 'Change the ban…').click();
+  await page.locator('[name=end]').selectOption({ label: 'No end' });
+  await button(page, 'Change').click();
+  await shows(page, '#account-facts', 'With no end');
+  await button(page, 'Change the ban…').click();
+  assert.equal(await page.locator('[name=end]').evaluate((list) => list.selectedOptions[0].text), 'No end');
 });
 
 test('a reload keeps the open account, the open sections and the operator’s name', async (t) => {
