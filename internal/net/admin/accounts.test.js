@@ -74,7 +74,7 @@ test('a player is found by a part of its name, a former name or its id, and is a
   await lookUp(page, 'ingo');
   await shows(page, '#matches li', /Bar\s*id \d+, once Ingot/);
   await shows(page, '#account-title', 'Account of Bar');
-  await lookUp(page, String((await stored('Marigold')).id));
+  await lookUp(page, `#${(await stored('Marigold')).id}`); // the bare digits may be in the guest's random name too
   await shows(page, '#account-title', 'Account of Marigold');
   await lookUp(page, 'GOLD');
   await shows(page, '#matches-status', '2 accounts match');
