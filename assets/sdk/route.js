@@ -32,7 +32,8 @@ export class Route {
     if (!to) return refuse('is no http or https URL');
     if (from.protocol === 'wss:' && to.protocol === 'http:') return refuse('is not encrypted');
     if (loopback.test(to.hostname) && !loopback.test(from.hostname)) return refuse('works only on the server itself');
-    this.url = this.#away = `${to.origin.replace('http', 'ws')}${to.pathname.replace(/\/$/, '')}/ws`;
+    this.url = `${to.origin.replace('http', 'ws')}${to.pathname.replace(/\/$/, '')}/ws`;
+    if (this.url !== this.#home) this.#away = this.url; // if home turns out to be down, the world that was left can still be asked
     this.#hops++;
     return undefined;
   }

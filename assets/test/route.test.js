@@ -38,6 +38,17 @@ test('a world that does not answer is asked after at home, for as long as it is 
   assert.deepEqual([client.state, sockets.at(-1).url], ['reconnecting', away]);
 });
 
+test('if home does not answer after a transfer to it, the world that was left is asked', (t) => {
+  const { sockets, hear, welcome, drop, pass } = online(t, { retryDelay: 100 });
+  hear({ ...bye, ...isle });
+  welcome();
+  hear({ ...bye, code: 'moved', message: 'gone', world: 'main', address: 'http://127.0.0.1:1' });
+  assert.equal(sockets.at(-1).url, home);
+  drop();
+  pass(200);
+  assert.equal(sockets.at(-1).url, away);
+});
+
 test('worlds that point at each other are given up on', (t) => {
   const { client, sockets, states, hear, pass } = online(t, { retries: 3, retryDelay: 100 });
   hear({ ...bye, ...isle });

@@ -29,7 +29,8 @@ namespace Tickworld.Internal
             if (!Uri.TryCreate(address, UriKind.Absolute, out var to) || to.Scheme is not ("http" or "https")) return Refuse("is no http or https URL");
             if (Url.Scheme == "wss" && to.Scheme == "http") return Refuse("is not encrypted");
             if (to.IsLoopback && !Url.IsLoopback) return Refuse("works only on the server itself");
-            Url = away = new Uri($"{(to.Scheme == "http" ? "ws" : "wss")}://{to.Authority}{to.AbsolutePath.TrimEnd('/')}/ws");
+            Url = new Uri($"{(to.Scheme == "http" ? "ws" : "wss")}://{to.Authority}{to.AbsolutePath.TrimEnd('/')}/ws");
+            if (Url != home) away = Url; // if home turns out to be down, the world that was left can still be asked
             hops++;
             return null;
         }
