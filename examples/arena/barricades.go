@@ -45,7 +45,7 @@ func setBarricade(t *game.Tick, from ecs.Entity, _ struct{}) error {
 	case game.Has[dead](t, from):
 		return errDead
 	case isSafe(t, from):
-		return game.Reject("No barricades here.")
+		return game.Reject("You cannot build in the camp or at home.")
 	case built >= maxBarricades:
 		return game.Reject("You have %d barricades standing.", built)
 	case !here.Fits(tile, 1):

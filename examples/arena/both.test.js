@@ -29,7 +29,9 @@ test('a player sails to the isle, talks across the water, and sails back', async
   await shows(ann, '#lines', 'Bob: <b>ahoy</b>');
   await say(ann, 'Whisper', 'psst', 'Rob');
   await shows(ann, '#chat .status', 'Nobody has that name.');
-  await say(ann, 'Whisper', 'psst', 'bob');
+  await ann.getByLabel('Whisper to').fill('bob');
+  const statusOnceSent = (panel) => (panel.querySelector('form').requestSubmit(), panel.querySelector('.status').textContent);
+  assert.equal(await ann.locator('#chat').evaluate(statusOnceSent), 'One moment…');
   await shows(bob, '#lines', 'Ann (whispers): psst');
   await bob.click('#board-tab');
   await shows(bob, '#weekly', '1. Ann7');

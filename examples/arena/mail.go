@@ -117,7 +117,11 @@ func takeBack(t *game.Tick, sender ecs.Entity, p parcel) error {
 		t.Burn(string(p.Goods.Item), int64(p.Goods.Count), "undeliverable")
 		return nil
 	}
-	p.From, p.Note = "The post", "Your parcel could not be delivered. "+p.Note
+	why := "Your parcel came back: its addressee is gone, or did not take it in 30 days."
+	if p.Note != "" {
+		why += " You wrote: " + p.Note
+	}
+	p.From, p.Note = "The post", why
 	return deliver(t, sender, p)
 }
 

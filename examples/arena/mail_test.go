@@ -88,7 +88,7 @@ func TestAParcelThatCannotBeDeliveredComesBack(t *testing.T) {
 	}
 	w.Delete(deleted.ID)
 	w.Skip(time.Minute)
-	equal(t, collectAll(w, alice)[0], parcel{From: "The post", Note: "Your parcel could not be delivered. Hello", Goods: goods{gem, 1}})
+	equal(t, collectAll(w, alice)[0], parcel{From: "The post", Note: "Your parcel came back: its addressee is gone, or did not take it in 30 days. You wrote: Hello", Goods: goods{gem, 1}})
 	equal(t, carriedBy(w, alice), items{gem: 3})
 	w.Skip(parcelWaits)
 	collectAll(w, alice)

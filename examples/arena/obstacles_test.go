@@ -27,7 +27,7 @@ func TestTheGateOpensForPlayersAndKeepsMonstersIn(t *testing.T) {
 func TestABarricadeBlocksUntilItFalls(t *testing.T) {
 	w := quiet(t)
 	alice := joinAt(w, "Alice", spot(0, 0))
-	equal(t, alice.Try("barricade", nil).Message, "No barricades here.")
+	equal(t, alice.Try("barricade", nil).Message, "You cannot build in the camp or at home.")
 	for _, y := range []float64{1.5, 0.5, -0.5} {
 		w.Tick().Place(alice.ID, spot(8.2, y))
 		alice.Do("barricade", nil)

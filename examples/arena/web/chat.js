@@ -57,7 +57,7 @@ export function startChat(client, page) {
     return reply;
   }
 
-  onSend(form, async () => {
+  onSend(form, status, async () => {
     const [command, line] = [/** @type {'shout' | 'say' | 'whisper'} */ (channel.value), text.value];
     const reply = await (command === 'whisper' ? whisper(to.value, line) : client.command(command, { text: line }));
     report(status, reply);

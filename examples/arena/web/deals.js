@@ -16,6 +16,9 @@ export const kindField = (kinds) => element('select', { ariaLabel: 'Of what' }, 
 
 export const statusLine = () => element('p', { className: 'status', role: 'status' });
 
+/** @param {HTMLElement} status */
+const showPending = (status) => Object.assign(status, { textContent: 'One moment…', className: 'status' });
+
 /**
  * Sends a command, writes what came of it, and reports whether it is stored.
  * @template {keyof Game['commands']} N
@@ -26,7 +29,7 @@ export const statusLine = () => element('p', { className: 'status', role: 'statu
  * @param {string} done What to say once that is true.
  */
 export async function deal(client, status, command, args, done) {
-  Object.assign(status, { textContent: 'One moment…', className: 'status' });
+  showPending(status);
   const reply = await /** @type {import('/sdk/tickworld.js').Client} */ (client).command(command, args, { durable: true });
   report(status, reply, done);
   return reply.ok;
@@ -63,13 +66,15 @@ export function rowButton(text, about, send) {
 }
 
 /**
- * Gives the keys back to the game when a form is sent.
+ * When a form is sent, gives the keys back to the game, and takes away the last outcome, which would pass for this one's.
  * @param {HTMLFormElement} form
+ * @param {HTMLElement} status
  * @param {() => Promise<unknown>} send
  */
-export function onSend(form, send) {
+export function onSend(form, status, send) {
   onSubmit(form, () => {
     /** @type {HTMLElement | null} */ (form.querySelector(':focus'))?.blur();
+    showPending(status);
     return send();
   });
 }

@@ -20,7 +20,7 @@ export function startMail(client) {
   const form = element('form', { className: 'deal' }, to, note, element('div', {}, count, kind, element('button', { className: 'main' }, 'Send')));
   addPanel('mail', 'Mail').append(element('h2', {}, 'Send a parcel'), form, element('h2', {}, 'Your mailbox'), full, parcels, status);
 
-  onSend(form, async () => {
+  onSend(form, status, async () => {
     const goods = count.valueAsNumber ? { item: kind.value, count: count.valueAsNumber } : {};
     const [name, parcel] = [to.value, { note: note.value, goods }];
     const found = await client.command('find', { name });

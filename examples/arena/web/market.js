@@ -25,7 +25,7 @@ export function startMarket(client) {
   client.on('wentBack', relist);
   panel.append(element('h2', {}, 'Sell'), form, element('h2', {}, 'For sale on this shore'), offers, status);
 
-  onSend(form, () => {
+  onSend(form, status, () => {
     const args = { goods: { item: kind.value, count: count.valueAsNumber }, price: price.valueAsNumber };
     return deal(client, status, 'sell', args, 'On offer for a day. The gems, or the goods, will come by mail.');
   });

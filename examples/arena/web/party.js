@@ -18,7 +18,7 @@ export function startParty(client) {
   const leave = element('button', { onclick: async () => report(status, await client.command('leaveParty')) }, 'Leave the party');
   const friend = element('input', { placeholder: 'A name', ariaLabel: 'A name', autocomplete: 'off', required: true });
   const form = element('form', { className: 'deal' }, element('div', {}, friend, element('button', {}, 'Invite')));
-  onSend(form, () => invite(friend.value));
+  onSend(form, status, () => invite(friend.value));
   addPanel('party', 'Party').append(element('h2', {}, 'Invite anyone on this shore'), strangers, form, leave, status);
 
   byId('accept').onclick = () => act(client, 'accept');
