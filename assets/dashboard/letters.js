@@ -1,7 +1,7 @@
 // Lists the letters that wait, to re-address or delete.
 import { getLetters } from './api.js';
 import { confirmChange } from './confirm.js';
-import { Loader, button, element, formatCount, formatMoment, formatSpan, tableRow } from './page.js';
+import { Loader, button, element, formatCount, formatMoment, tableRow } from './page.js';
 import { Search } from './search.js';
 
 /** @import { Letter, Who } from './types.js' */
@@ -26,7 +26,7 @@ function list(of, after = 0) {
     rows.replaceChildren(...page.letters.map(rowOf));
     more.hidden = !page.next;
     more.onclick = () => list(of, page.next);
-    return `${formatCount(page.letters.length)} shown${of ? ` for ${of.name}` : ''}, of ${formatCount(page.waiting)} in all`;
+    return `${formatCount(page.letters.length)} shown${of ? ` for ${of.name}` : ''}, of ${formatCount(page.waiting)} in all, as of ${new Date().toLocaleTimeString()}`;
   });
 }
 
@@ -82,7 +82,7 @@ function rowOf(letter) {
     request: () => ['DELETE', `letters/${id}`],
     done: () => `Deleted letter ${id}.`,
   });
-  return tableRow(addressee(letter), `${letter.type} ${id}`, `${formatSpan(Math.max(0, Date.now() - letter.posted))} ago`, describeWait(letter), body,
+  return tableRow(addressee(letter), `${letter.type} ${id}`, formatMoment(letter.posted), describeWait(letter), body,
     [button('Re-address', readdress, `Re-address letter ${id}`), button('Delete', remove, `Delete letter ${id}`)]);
 }
 

@@ -88,7 +88,7 @@ export const revoke = (who, role) => ({
 /** @type {(who: Who) => Change} */
 export const remove = (who) => ({
   verb: 'Delete', object: `the account ${who.name}`,
-  effect: 'No player can take the name while --name-hold lasts. Its waiting letters and its audit trail stay.',
+  effect: 'No player can take the name while --name-hold lasts. Its audit trail stays. Letters to it go back to their senders if the game returns them, and otherwise wait for you.',
   warning: 'Its save and its whole history are lost for good.',
   request: () => ['DELETE', pathOf(who)],
   done: () => `Deleted the account ${who.name}.`,

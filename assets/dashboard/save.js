@@ -38,7 +38,7 @@ export function showSave(account, version) {
 /** @param {Save} save */
 function showFacts({ world, arriving, position, home, components }) {
   const goods = Object.values(components ?? {}).flatMap((stored) => (Array.isArray(stored?.goods) ? stored.goods : []));
-  const rows = { 'Bound to': typeof world === 'string' && world && bindingOf(world, arriving), Where: placeOf(position), Home: placeOf(home), Owns: goods.length > 0 && describeGoods(goods) };
+  const rows = { 'Bound to': typeof world === 'string' && world && bindingOf(world, arriving), Where: placeOf(position), 'Last in the main space': placeOf(home), Owns: goods.length > 0 && describeGoods(goods) };
   facts.replaceChildren(...Object.entries(rows).flatMap(([term, value]) => (value ? [make('div', make('dt', term), make('dd', value))] : [])));
 }
 

@@ -129,7 +129,8 @@ test('an operator lists, re-addresses and deletes waiting letters', async (t) =>
   const page = await openPage(t, LETTERS, { extraHTTPHeaders, viewport: { width: 1200, height: 1000 } });
   const addressees = () => page.locator('#letter-rows td:first-child').allTextContents();
   await page.getByText('Waiting letters').click();
-  await page.getByText('2 shown, of 2 in all').waitFor();
+  await page.getByText(/2 shown, of 2 in all, as of \d/).waitFor();
+  assert.doesNotMatch(await page.locator('#letter-rows').innerText(), / ago/); // the list stands still, so an age would soon be false
   assert.deepEqual(await addressees(), ['Alice', 'Alice']);
 
   await page.getByRole('button', { name: 'Re-address letter' }).first().click();

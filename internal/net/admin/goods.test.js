@@ -59,7 +59,7 @@ test('a save and its earlier versions are shown as a tree, and spaces have names
     await shows(page, '#players tr', /Bob.*4, 2, -0.5 in crypt \d+/s);
     await shows(page, '#space', /crypt \d+ \(1\)/);
     await lookUp('Carol');
-    await shows(page, '#save-facts', /Where\s*4, 2, -0.5 m in crypt \d+\s*Home.*Owns\s*100 gold/);
+    await shows(page, '#save-facts', /Where\s*4, 2, -0.5 m in crypt \d+\s*Last in the main space.*Owns\s*100 gold/);
 
     await lookUp('Hoarder');
     await shows(page, '#save-tree', 'gold: 9007199254740993');

@@ -3,7 +3,6 @@ package admin
 import (
 	"cmp"
 	"context"
-	"fmt"
 
 	"github.com/tickworld/tickworld/internal/account"
 	"github.com/tickworld/tickworld/internal/core/port"
@@ -22,7 +21,14 @@ func (c *Config) beginMaintenance(ctx context.Context, call call) (any, error) {
 		return nil, badRequest(`"role": %v`, err)
 	}
 	m.Message = cmp.Or(message, port.MaintenanceMessage)
-	detail := fmt.Sprintf("role %q, drain %v: %s", m.Role, m.Drain, m.Message)
+	detail := "closed to all"
+	if m.Role != "" {
+		detail += " but the role " + m.Role
+	}
+	if m.Drain {
+		detail += ", while those inside play on"
+	}
+	detail += ": " + m.Message
 	_, err = c.ask(ctx, port.Request{Maintenance: &m, Entry: entry(ctx, 0, "begin maintenance", detail)})
 	return done{OK: true}, err
 }

@@ -65,6 +65,7 @@ func TestSeatsAndMaintenanceOutlastARestartAndReplay(t *testing.T) {
 			bob.expect("welcome", "")
 			trail := w.operate("GET", "/audit", "")
 			contains(t, "the audit trail", trail, "begin maintenance")
+			contains(t, "the audit trail", trail, "closed to all but the role staff: Back at six")
 			contains(t, "the audit trail", trail, "end maintenance")
 		})
 	}
