@@ -33,7 +33,9 @@ func (r *route) follow(to protocol.Destination) error {
 	if err != nil {
 		return fmt.Errorf("the address of %s, %.200q, %w: its operator must set --advertise", to.World, to.Address, err)
 	}
-	r.url, r.away = socket, socket
+	if r.url = socket; socket != r.home { // if home turns out to be down, the world that was left can still be asked
+		r.away = socket
+	}
 	r.hops++
 	return nil
 }

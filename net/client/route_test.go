@@ -1,8 +1,10 @@
 package client_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"net"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -83,6 +85,29 @@ func TestACommandThatMissedTheFerryWasNotHandled(t *testing.T) {
 			p.say(`{"type":"bye","reconnect":true,"saved":true,` + isle + `}`)
 		}))
 		is(t, c.Command("wave", nil).Wait(t.Context()), client.ErrNotHandled)
+	})
+}
+
+func TestIfHomeIsDownAfterATransferTheWorldThatWasLeftIsAsked(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		o := scripted(t,
+			func(p peer) { p.say(`{"type":"error",` + isle + `}`) },
+			func(p peer) {
+				p.say(welcome, reset)
+				p.hear()
+				p.say(`{"type":"bye","reconnect":true,"saved":true,"code":"moved","world":"main","address":"http://` + nowhere + `"}`)
+			},
+		)
+		var dialed []string
+		dial := o.Dial
+		o.Dial = func(ctx context.Context, network, address string) (net.Conn, error) {
+			dialed = append(dialed, address)
+			return dial(ctx, network, address)
+		}
+		c := connect(t, nowhere, o)
+		c.Command("sail", nil)
+		<-c.Done()
+		equal(t, "the addresses", strings.Join(dialed[:4], " "), "localhost:1 localhost:2 localhost:1 localhost:2")
 	})
 }
 
