@@ -73,7 +73,7 @@ export class Page {
     client.on('wentBack', ({ milliseconds, acted }) => {
       const failure = `The server failed, and the world went back ${Math.ceil(milliseconds / 1000)} s.`;
       if (acted) this.#notices.pin(`${failure} Your last actions may be undone, but not any that were confirmed as saved.`);
-      else this.say(`${failure} All your actions had been saved.`);
+      else this.say(`${failure} Apart from walking, all your actions had been saved.`);
     });
   }
 

@@ -160,7 +160,7 @@ test('a gift that was announced outlasts a crash, and the page says that the res
   await shows(page, '#nearby li', /Iris[1-9]/);
   await page.keyboard.up('d');
   await ask('crash');
-  await shows(page, '.tickworld-notices', /the world went back.*All your actions had been saved/);
+  await shows(page, '.tickworld-notices', /the world went back.*Apart from walking, all your actions had been saved/);
   await shows(page, '#coins', /^95$/);
   for (const text of ['after the save', 'and again']) {
     await say(page, text);
