@@ -22,6 +22,7 @@ export { explain } from './page/explain.js';
  * @property {HTMLElement} [hud] It is hidden except during play.
  * @property {HTMLElement} [surface] Dragging on it walks.
  * @property {() => Promise<string>} [getJWT] Under --auth jwt, gets a fresh token from the game's provider. Without it, the player pastes one.
+ * @property {boolean} [chooseWorld] With false, the login form offers no other worlds. That suits a game which decides where players start.
  * @property {boolean} [reload] With false, the page does not reload itself for a new build.
  */
 
@@ -40,13 +41,13 @@ export class Page {
    * @param {Client} client
    * @param {PageOptions} [options]
    */
-  constructor(client, { title = document.title, intro, icon, hud, surface, getJWT, reload = true } = {}) {
+  constructor(client, { title = document.title, intro, icon, hud, surface, getJWT, chooseWorld, reload = true } = {}) {
     this.status = statusOf(client);
     const corner = element('div', { className: 'tickworld tickworld-corner' }, this.status, this.menu);
     document.head.prepend(element('link', { rel: 'stylesheet', href: new URL('./page/page.css', import.meta.url).href }));
 
     const { token, notices } = takeHandover(client);
-    const entry = new Entry(client, { title, intro, icon, getJWT }, hud ? [corner, hud] : [corner], (text) => this.say(text), token);
+    const entry = new Entry(client, { title, intro, icon, getJWT, chooseWorld }, hud ? [corner, hud] : [corner], (text) => this.say(text), token);
     const account = new AccountDialog(client, entry, (text) => this.say(text));
     this.#entry = entry;
     document.body.append(corner, this.#notices.element, account.element);

@@ -13,6 +13,7 @@ async function say(page, channel, text, to) {
 test('a player sails to the isle, talks across the water, and sails back', async (t) => {
   const { address: url } = (await (await fetch(`${process.env.ARENA}/worlds`)).json()).worlds.find(({ name }) => name === 'main');
   const [ann, bob] = await Promise.all([join(t, url, 'Ann', { hasTouch: true }), join(t, url, 'Bob')]);
+  assert.equal(await ann.locator('.tickworld-login nav').count(), 0, 'the form offers a world in which nobody may start');
   await shows(ann, '#ferry', 'To the isle, for 1 gem.');
   await ann.tap('#sail');
   await shows(ann, '#news', 'The fare is a gem.');

@@ -5,7 +5,7 @@ import { infoOf, worldsOf } from './server.js';
 /** @import { Client } from '../client.js' */
 /** @import { Info } from './server.js' */
 
-/** @typedef {Pick<import('../page.js').PageOptions, 'intro' | 'icon' | 'getJWT'> & {title: string}} Options */
+/** @typedef {Pick<import('../page.js').PageOptions, 'intro' | 'icon' | 'getJWT' | 'chooseWorld'> & {title: string}} Options */
 
 /**
  * What the form opens with.
@@ -50,10 +50,11 @@ export class Login {
    * @param {Options} options
    * @param {(attempt: Promise<unknown>) => Promise<unknown>} follow Sees an attempt to enter through, and opens the form again if it is refused.
    */
-  constructor(client, { title, intro = '', icon, getJWT }, follow) {
+  constructor(client, { title, intro = '', icon, getJWT, chooseWorld = true }, follow) {
     this.#client = client;
     this.#getJWT = getJWT;
-    const form = element('form', { className: 'tickworld-card' }, element('h1', {}, title), element('p', {}, intro), this.#news, this.#worlds);
+    const form = element('form', { className: 'tickworld-card' }, element('h1', {}, title), element('p', {}, intro), this.#news);
+    if (chooseWorld) form.append(this.#worlds);
     if (icon) form.prepend(element('img', { src: icon, alt: '', width: 64, height: 64 }));
     form.append(this.#guest, this.#or, this.#name.row, this.#password.row, this.#jwt.row, this.#refusal, this.#question, this.#play, this.#hint);
     this.element.append(form);

@@ -23,7 +23,7 @@ const client = new Client({
 });
 const intro = `Slay monsters for glory and gems, and step out of the red circles. Gather a party for the crypt, east of the camp.
 If you die you drop your bag, so leave your riches at home, to the west. Walk with WASD or the arrows, or by dragging.`;
-const page = new Page(client, { intro, hud: byId('hud'), surface: byId('scene') });
+const page = new Page(client, { intro, chooseWorld: false, hud: byId('hud'), surface: byId('scene') });
 byId('session').append(page.status, page.menu);
 page.onKey('Escape', closePanel);
 

@@ -29,7 +29,7 @@ func TestMetricsAreThoseOfTheDocs(t *testing.T) {
 	m.Checkpoint(time.Second, errors.New("the disk is full"))
 	for counter, label := range map[port.Counter]string{
 		port.Logins: "resume", port.Disconnects: "timeout", port.Panics: "bad\xff", port.EncodeFailures: "health",
-		port.Failures: "system/rot", port.Unbalanced: "command/give",
+		port.Failures: "system/rot", port.Unbalanced: "command/give", port.TopicLosses: "rate_limit",
 	} {
 		m.Count(port.Count{Counter: counter, Label: label})
 	}

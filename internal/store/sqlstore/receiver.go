@@ -41,9 +41,9 @@ func (r *receiver) receive(batch string) {
 	}
 	// A statement that its sender gave up on may still commit, after later ones.
 	last, known := r.last[world]
-	inOrder := at.epoch > last.epoch || at.epoch == last.epoch && at.number > last.number
+	inOrder := world != 0 && (at.epoch > last.epoch || at.epoch == last.epoch && at.number > last.number) // world 0 is a process that publishes nothing
 	var heard port.Notifications
-	if inOrder && world != 0 { // a process that is no world publishes nothing
+	if inOrder {
 		r.last[world], heard.Missed = at, known && at.epoch == last.epoch && at.number > last.number+1
 	}
 	for line := range strings.SplitSeq(lines, "\n") {
