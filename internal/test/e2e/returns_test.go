@@ -21,13 +21,13 @@ func TestLettersComeBackThroughAKillAndReplay(t *testing.T) {
 			} else {
 				w = startOn(t, testkit.Postgres(t), "main", "--record="+recording)
 			}
-			alice, bob, carol := w.join("Alice"), w.join("Bob"), w.join("Carol")
+			alice, _, carol := w.join("Alice"), w.join("Bob"), w.join("Carol")
 			carol.logout()
 			alice.do("consign", rules.Consignment{To: carol.id, Coins: 1})
 			alice.do("consign", rules.Consignment{To: carol.id, Coins: 2, Life: 500 * time.Millisecond})
 			w.save()
 			w.Kill().Start()
-			alice, bob = w.join("Alice"), w.join("Bob")
+			alice, bob := w.join("Alice"), w.join("Bob")
 			alice.do("consign", rules.Consignment{To: 999, Coins: 4})
 			alice.do("consign", rules.Consignment{To: bob.id, Coins: 8, Unwanted: true})
 			w.operate("DELETE", "/players/Carol", "")
