@@ -113,9 +113,10 @@ func (q *Seats) kick(player ecs.Entity, generation int64, bye protocol.Bye) {
 	}
 }
 
-// Clear cancels all reservations and empties the queue, but for the waiting players who may stay.
+// Clear cancels the reservations and empties the queue, but for the waiting players who may stay.
+// A player who has been called and is loading keeps its seat, or the next in the queue would pass it.
 func (q *Seats) Clear(bye protocol.Bye, mayStay func(port.Roles) bool) {
-	clear(q.reserved)
+	maps.DeleteFunc(q.reserved, func(player ecs.Entity, _ uint64) bool { return !q.isLoading(player) })
 	q.remove(func(p *place) bool {
 		if p.connected() && !mayStay(p.login.result.Profile.Roles) {
 			p.login.conn.Dismiss(bye)
@@ -178,12 +179,17 @@ func (q *Seats) callNext() {
 		if p.connected() {
 			p.login.queued, p.login.conn.loginFrom = false, q.table.port.Tick
 			p.login.Enqueue()
-		} else if s := q.table.players[p.player]; s == nil || s.State() != ecs.Loading || s.conn == nil {
+		} else if !q.isLoading(p.player) {
 			return false
 		}
 		q.reserved[p.player] = q.deadline()
 		return true
 	})
+}
+
+func (q *Seats) isLoading(player ecs.Entity) bool {
+	s := q.table.players[player]
+	return s != nil && s.State() == ecs.Loading && s.conn != nil
 }
 
 func (q *Seats) tell(index int) {

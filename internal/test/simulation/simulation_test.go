@@ -45,8 +45,11 @@ func TestSimulation(t *testing.T) {
 		simulate(t, *onlySeed)
 		return
 	}
-	checkCoverage(t, simulateMany(t, 1, 18))
+	checkCoverage(t, simulateMany(t, 1, 26))
 }
+
+// With this seed, maintenance begins while a player who has the role is being called from the queue.
+func TestMaintenanceKeepsTheQueuesOrder(t *testing.T) { simulate(t, 116100062) }
 
 func TestASeedDecidesEveryFrame(t *testing.T) {
 	trace := func() uint32 {
