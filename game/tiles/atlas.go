@@ -131,10 +131,12 @@ func (a Atlas) Steer(t *game.Tick, e ecs.Entity, goal ecs.Position, effort int) 
 	from := t.At(e)
 	walls, radius := a.wallsFor(t, e, from)
 	route, _ := game.Get[tilemap.Route](t, e)
-	wait := t.After(time.Second/2) - t.Number()
+	// A route is never saved, so this avoids Tick.Number, which would tie the world to its tick rate.
+	w := (*sim.Tick)(t).World()
+	wait := w.Settings.Ticks(time.Second / 2)
 	next, arrives, changed := walls.Follow(&route, tilemap.Trip{
 		From: from, To: goal, Radius: radius, Effort: effort,
-		Now: t.Number(), Retry: t.Number() + wait + uint64(e)%wait, // by id, so that a pack does not search all in one tick
+		Now: w.Tick, Retry: w.Tick + wait + uint64(e)%wait, // by id, so that a pack does not search all in one tick
 	})
 	if changed {
 		game.Set(t, e, route)

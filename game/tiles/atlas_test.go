@@ -125,3 +125,9 @@ type spy struct {
 
 func (s *spy) Errorf(format string, args ...any) { s.errors += fmt.Sprintf(format, args...) }
 func (s *spy) Error(args ...any)                 { s.errors += fmt.Sprint(args...) }
+
+func TestSteeringDoesNotTieAWorldToItsTickRate(t *testing.T) {
+	w := gametest.New(t, install)
+	atlas.Steer(w.Tick(), w.Tick().Spawn(xy(0, 0)), xy(5000, 3000), 100)
+	w.Upgrade(install, gametest.TickRate(30)) // which fails the test if the start is refused
+}
