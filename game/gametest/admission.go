@@ -31,7 +31,7 @@ func (p *Player) TryRejoin() *protocol.Error {
 		return &protocol.Error{Code: protocol.Code(c.Bye.Code), Message: p.explain(c.Bye)}
 	case c.Errors != nil:
 		if c.Drop(); c.Errors[0].Code == protocol.Moved {
-			p.world = w.realm.named(c.Errors[0].World)
+			p.world = w.Named(c.Errors[0].World)
 			return p.TryRejoin()
 		}
 		return &c.Errors[0]

@@ -15,8 +15,8 @@ import (
 
 // Explore plays a game at random, to find the rules that are wrong. Three players send its commands and queries with
 // arguments made from their types: zero, negative and huge numbers, their own and others' ids, and values from their
-// views, events and replies. They walk, wait, drop, log out and return, and the world crashes and restarts.
-// Carol is granted whatever role a command of hers requires.
+// views, events and replies. They walk, wait, drop, log out and return, and the world crashes and restarts,
+// as does any that [Setup] starts with [World.Beside]. Carol is granted whatever role a command of hers requires.
 //
 // It fails on all that fails a test of a [World], such as a panic, unbalanced books or a broken [Invariant], and prints
 // the shortest such run that it can find as Go code. Otherwise it logs the commands that never succeeded.

@@ -34,7 +34,9 @@ func (r *run) improvise(random *rand.Rand, steps int, worked recipes) {
 			r.exchange(random, player, commands, upsets, worked)
 		}
 	}
-	r.do(action{verb: restart})
+	for world := range r.world.realm.worlds {
+		r.do(action{verb: restart, world: world})
+	}
 	r.joinAll()
 	r.do(action{verb: wait, length: 2 * time.Second})
 }
@@ -79,6 +81,9 @@ func (r *run) joinAll() {
 
 func (r *run) upset(random *rand.Rand, player int) {
 	a := action{verb: pick(random, drop, drop, logout, logout, crash, restart), player: player}
+	if worlds := len(r.world.realm.worlds); worlds > 1 {
+		a.world = random.IntN(worlds)
+	}
 	if r.do(a); (a.verb == crash || a.verb == restart) && random.IntN(2) == 0 {
 		r.joinAll()
 	}

@@ -91,6 +91,11 @@ func (r *run) observe(p *visitor) {
 	}
 	m.newest = slices.SortedFunc(slices.Values(m.nearby), func(a, b any) int { return cmp.Compare(a.(ecs.Entity), b.(ecs.Entity)) })
 	noteComponents(p.client.Resources, true)
+	if worlds := r.world.realm.worlds; len(worlds) > 1 { // a command may name one, as for a transfer
+		for _, w := range worlds {
+			m.note("world", reflect.ValueOf(w.config.Name))
+		}
+	}
 	r.hearEvents(p)
 	m.note("", reflect.ValueOf(slices.Concat([]any{r.world.server.Now}, r.world.exploring.values, m.heard)))
 }

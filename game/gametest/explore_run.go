@@ -21,6 +21,7 @@ var playerNames = [...]string{"Alice", "Bob", "Carol"}
 type action struct {
 	verb      verb
 	player    int
+	world     int // of a crash or a restart: its index in the order of starting
 	command   string
 	args      json.RawMessage // made by the recipe, if nil
 	recipe    recipe
@@ -120,11 +121,11 @@ func (r *run) perform(a *action) {
 		r.write("w.Skip(%s)", durationSource(a.length))
 		w.Skip(a.length)
 	case a.verb == crash:
-		r.write("w.Crash()")
-		w.Crash()
+		r.write("%s.Crash()", r.worldSource(a.world))
+		w.realm.worlds[a.world].Crash()
 	case a.verb == restart:
-		r.write("w.Restart()")
-		w.Restart()
+		r.write("%s.Restart()", r.worldSource(a.world))
+		w.realm.worlds[a.world].Restart()
 	case a.verb == drop && p.connected():
 		r.write("%s.Drop()", name)
 		p.Drop()
@@ -252,6 +253,13 @@ func (r *run) source() string {
 		}
 	}
 	return "func reproduce(w *gametest.World) {" + body + "\n}"
+}
+
+func (r *run) worldSource(world int) string {
+	if world == 0 {
+		return "w"
+	}
+	return fmt.Sprintf("w.Named(%q)", r.world.realm.worlds[world].config.Name)
 }
 
 func variable(player int) string { return strings.ToLower(playerNames[player]) }

@@ -295,3 +295,37 @@ func TestExploreSaysWhyItCannotStartOrRepeat(t *testing.T) {
 	})
 	says(t, failure, "third time", "depends on something outside its world")
 }
+
+var withIsle = gametest.Setup(func(w *gametest.World) { w.Beside("isle") })
+
+func TestExploreCrashesAnyWorld(t *testing.T) {
+	type tally struct{ Starts int }
+	failure, _ := explore(func(g *game.Game) {
+		game.Resource[tally](g, "tally", game.Saved)
+		g.OnStart(func(t *game.Tick) {
+			starts := &game.EditResource[tally](t).Starts
+			if *starts++; *starts == 3 && t.World() == "isle" { // the end of a run restarts it only once
+				panic("third start")
+			}
+		})
+	}, withIsle)
+	says(t, failure, "third start", `w.Named("isle").`)
+}
+
+func TestExploreFollowsTransfers(t *testing.T) {
+	arrivals := 0
+	failure, _ := explore(func(g *game.Game) {
+		economy("")(g)
+		game.Command(g, "sail", func(t *game.Tick, from ecs.Entity, world string) error {
+			return t.Transfer(from, world, ecs.Position{})
+		})
+		g.OnJoin(func(t *game.Tick, player ecs.Entity) {
+			if t.JoinReason(player) == game.Arrived {
+				arrivals++
+			}
+		})
+	}, withIsle, gametest.Steps(1500))
+	if failure != "" || arrivals == 0 {
+		t.Errorf("after %d arrivals it failed with %s", arrivals, failure)
+	}
+}

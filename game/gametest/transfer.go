@@ -1,8 +1,6 @@
 package gametest
 
 import (
-	"slices"
-
 	"github.com/tickworld/tickworld/net/protocol"
 )
 
@@ -19,13 +17,8 @@ func (p *Player) Follow() {
 		w.t.Fatalf("%s has not been transferred to another world, so cannot follow", p.name)
 		return
 	}
-	p.MoveTo(w.realm.named(bye.World))
+	p.MoveTo(w.Named(bye.World))
 }
 
 // World returns the world that the player last joined.
 func (p *Player) World() *World { return p.world }
-
-// named returns a world that is known to run.
-func (r *realm) named(name string) *World {
-	return r.worlds[slices.IndexFunc(r.worlds, func(w *World) bool { return w.config.Name == name })]
-}

@@ -17,7 +17,7 @@ type realm struct {
 // It has this world's options, and then those given. From now on, stepping any world steps them all.
 func (w *World) Beside(name string, options ...Option) *World {
 	w.t.Helper()
-	if slices.ContainsFunc(w.realm.worlds, func(other *World) bool { return other.config.Name == name }) {
+	if w.realm.find(name) != nil {
 		w.t.Fatalf("there is a world named %q already", name)
 	}
 	other := &World{t: w.t, realm: w.realm, config: w.config, settings: w.settings, jobs: w.jobs, invariants: slices.Clone(w.invariants)}
@@ -37,6 +37,25 @@ func (w *World) Beside(name string, options ...Option) *World {
 	}
 	w.realm.worlds = append(w.realm.worlds, other)
 	return other
+}
+
+// Named returns the world with a name: this one, or any that shares its store. It fails the test if there is none.
+func (w *World) Named(name string) *World {
+	w.t.Helper()
+	found := w.realm.find(name)
+	if found == nil {
+		w.t.Fatalf("there is no world named %q: start it with Beside", name)
+	}
+	return found
+}
+
+func (r *realm) find(name string) *World {
+	for _, w := range r.worlds {
+		if w.config.Name == name {
+			return w
+		}
+	}
+	return nil
 }
 
 // step runs one tick of a world, and the ticks of the others that fall due by then.
