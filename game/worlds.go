@@ -9,7 +9,8 @@ type World struct {
 	MaxPlayers int // 0 is no limit
 }
 
-// Worlds lists this world, and the others that are up and not closed for maintenance, in order of name. What it says of the others is a second or two old.
+// Worlds lists the worlds to which [Tick.Transfer] can send any player, in order of name: this one, and the others that are up, not closed
+// for maintenance, at an address that clients can follow, and able to load this build's saves. What it says of the others is a second or two old.
 func (t *Tick) Worlds() (worlds []World) {
 	for _, w := range t.world().Transfers.Worlds() {
 		worlds = append(worlds, World{w.Name, w.Players, w.MaxPlayers})

@@ -171,6 +171,7 @@ func TestATransferFailsIfTheOtherBuildCouldRefuseTheSave(t *testing.T) {
 			main.Step()
 			ann.Do("sail", voyage{To: "isle"})
 			ann.Follow()
+			equal(t, len(isle.Tick().Worlds()) == 2, c.cause == "")
 			equal(t, ann.Try("sail", voyage{To: "main"}).OK, c.cause == "")
 			mentions(t, s.log.String(), c.cause)
 			equal(t, s.String(), "")

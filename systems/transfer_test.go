@@ -154,6 +154,9 @@ func TestNobodyIsTransferredToWhereItsClientCouldNotFollow(t *testing.T) {
 		w := newWorld(t)
 		alice := w.join("Alice").Welcome.ID
 		w.World.Transfers.Directory = port.Directory{{Name: "isle", Address: c.other, Up: true}, {Name: w.Name, Address: c.own, Up: true}}
+		if listed := w.game().Worlds(); (len(listed) == 2) != c.follows {
+			t.Errorf("from %q, with the isle at %q, the worlds are %v", c.own, c.other, listed)
+		}
 		if err := w.game().Transfer(alice, "isle", quay); (err == nil) != c.follows {
 			t.Errorf("a transfer from %q to %q gives the error %v", c.own, c.other, err)
 		}

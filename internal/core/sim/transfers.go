@@ -23,7 +23,11 @@ type Transfers struct {
 	Directory  port.Directory      // as the shell last read it
 	made       map[ecs.Entity]bool // in this tick
 	departures []departure
+	routes     map[route]error // caches canReach, since a game may list the worlds in every tick
 }
+
+// route is all that decides whether this world can send players to another that is up.
+type route struct{ from, to, shapes string }
 
 // departure is a transfer whose connections have yet to be told where to go.
 type departure struct {
@@ -34,12 +38,12 @@ type departure struct {
 	durable uint64 // the tick in which the save became so, or 0
 }
 
-// Worlds lists the worlds that are up and open, in order of name. This one is always among them.
+// Worlds lists, in order of name, the worlds to which any player can be transferred. This one is always among them.
 func (t *Transfers) Worlds() []port.KnownWorld {
 	w := t.world
 	up := []port.KnownWorld{{Name: w.Name, Up: true, Players: w.Sessions.Online(), MaxPlayers: w.Settings.MaxPlayers}}
 	for _, other := range t.Directory {
-		if other.Up && !other.Maintenance.Closed() && other.Name != w.Name {
+		if other.Name != w.Name && other.Up && !other.Maintenance.Closed() && t.canReach(other) {
 			up = append(up, other)
 		}
 	}
@@ -76,23 +80,34 @@ func (t *Transfers) Transfer(s *session.Session, world string, at ecs.Position) 
 	return nil
 }
 
-// check rejects a world that could not take a player. What only an operator can mend goes to the log, once.
+// check rejects a world that could not take a player with these roles.
 func (t *Transfers) check(name string, target port.KnownWorld, roles port.Roles) error {
 	switch {
 	case !target.Up:
 		return Rejection(fmt.Sprintf("the world %.64q is not up", name))
 	case !target.Maintenance.Allows(roles):
 		return Rejection(fmt.Sprintf("the world %q is closed: %s", name, target.Maintenance.Message))
+	case !t.canReach(target):
+		return Rejection(fmt.Sprintf("the world %q cannot take players just now", name))
 	}
-	cause := checkAddresses(t.Directory.Find(t.world.Name).Address, target.Address)
-	if cause == nil && target.Shapes != "" {
-		cause = t.world.Rules.CheckPeer(target.Shapes)
+	return nil
+}
+
+// canReach reports whether a client could follow its player to a world, and that world's build could load the save.
+// Only an operator can fix either, so the cause goes to the log, once.
+func (t *Transfers) canReach(target port.KnownWorld) bool {
+	r := route{t.Directory.Find(t.world.Name).Address, target.Address, target.Shapes}
+	cause, known := t.routes[r]
+	if !known {
+		if cause = checkAddresses(r.from, r.to); cause == nil && r.shapes != "" {
+			cause = t.world.Rules.CheckPeer(r.shapes)
+		}
+		t.routes[r] = cause
 	}
-	if cause == nil {
-		return nil
+	if cause != nil {
+		t.world.faults.warnOnce("transfer", fmt.Sprintf("no player can be transferred to the world %q, as %v", target.Name, cause))
 	}
-	t.world.faults.warnOnce("transfer", fmt.Sprintf("no player can be transferred to the world %q, as %v", name, cause))
-	return Rejection(fmt.Sprintf("the world %q cannot take players just now", name))
+	return cause == nil
 }
 
 // checkAddresses returns why a client of the world at one address could not follow its player to another.

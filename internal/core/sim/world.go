@@ -97,7 +97,7 @@ func New(game *Registry, start port.Start, options Options) (*World, error) {
 	w.tick.world, w.faults = w, faultLog{port: &w.Port, failTest: options.Fault, warned: map[[2]string]bool{}}
 	w.Mail, w.Jobs, w.Queries, w.TimeShare = &Mail{world: w}, newJobs(w, &start), &Queries{world: w}, newTimeShare(&w.Port)
 	w.Clock.world, w.Absences = w, Absences{w, map[ecs.Entity]bool{}}
-	w.Transfers = Transfers{world: w, Directory: start.Worlds, made: map[ecs.Entity]bool{}}
+	w.Transfers = Transfers{world: w, Directory: start.Worlds, made: map[ecs.Entity]bool{}, routes: map[route]error{}}
 	w.Port.Run = protocol.Run{World: w.Name, Began: start.Now, From: start.Stored.Tick}
 	w.Port.Release = protocol.Release{Build: start.Build, Types: w.Rules.bindings.Types}
 	w.Entities = entity.NewTable(&w.Port, w.Rules.Registry, start.Stored.IDs)
