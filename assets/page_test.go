@@ -4,6 +4,8 @@ import (
 	"syscall"
 	"testing"
 
+	_ "github.com/jackc/pgx/v5/stdlib" // for testkit.Postgres
+
 	"github.com/tickworld/tickworld/internal/test/testkit"
 )
 

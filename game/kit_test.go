@@ -3,7 +3,6 @@ package game_test
 import (
 	"fmt"
 	"io"
-	"reflect"
 	"strings"
 	"testing"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/tickworld/tickworld/game"
 	"github.com/tickworld/tickworld/game/gametest"
 	"github.com/tickworld/tickworld/internal/core/sim"
+	"github.com/tickworld/tickworld/internal/test/testkit"
 )
 
 type (
@@ -52,21 +52,9 @@ func rolledBack(t *game.Tick, do func()) {
 	core.Transact(sim.Call{Label: new("a test")}, func(*sim.Tick) error { do(); return game.Reject("no") })
 }
 
-func equal[T any](t *testing.T, got, want T) {
-	t.Helper()
-	if !reflect.DeepEqual(got, want) {
-		t.Fatalf("got %+v, want %+v", got, want)
-	}
-}
+func equal[T any](t testing.TB, got, want T) { t.Helper(); testkit.Equal(t, got, want) }
 
-func mentions(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Errorf("%q is not in %q", part, text)
-		}
-	}
-}
+var mentions = testkit.Contains
 
 func has[T any](_ T, found bool) bool { return found }
 
@@ -79,11 +67,7 @@ func holders[T any](t *game.Tick, filters ...game.Filter) (found []ecs.Entity) {
 	return found
 }
 
-func panicOf(run func()) (text string) {
-	defer func() { text = fmt.Sprint(recover()) }()
-	run()
-	return
-}
+var panicOf = testkit.PanicOf
 
 // spy stands in for a test, to hear what gametest would fail it with.
 type spy struct {

@@ -38,7 +38,7 @@ func TestTheAlertsNameSeriesThatAServerGives(t *testing.T) {
 		return strings.Contains(metrics, `unbalanced_total{`) && strings.Contains(metrics, `name="fraction"`)
 	})
 
-	rules := repoFile(t, "deploy/alerts.yml")
+	rules := testkit.ReadSource(t, "deploy/alerts.yml")
 	expressions := strings.Join(regexp.MustCompile(`expr: .*`).FindAllString(rules, -1), "\n")
 	found := regexp.MustCompile(`\b([a-z]+_[a-z_]+(?:\{[^}]*\})?)(\[)?`).FindAllStringSubmatch(regexp.MustCompile(`\{(job|source)=.*?"\}`).ReplaceAllString(expressions, ""), -1)
 	if len(found) < strings.Count(rules, "- alert:") {

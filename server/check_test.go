@@ -3,7 +3,6 @@ package server_test
 import (
 	"database/sql"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -91,24 +90,10 @@ func expectFridaysReport(t *testing.T, args ...string) {
 	}
 }
 
-// contents returns every file under a folder.
-func contents(t *testing.T, dir string) map[string]string {
-	files := map[string]string{}
-	must(t, fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
-			var text []byte
-			text, err = os.ReadFile(filepath.Join(dir, path))
-			files[path] = string(text)
-		}
-		return err
-	}))
-	return files
-}
-
 func leavesAlone(t *testing.T, dir string, do func()) {
 	t.Helper()
-	before := contents(t, dir)
-	if do(); !maps.Equal(before, contents(t, dir)) {
+	before := testkit.ReadAll(t, dir)
+	if do(); !maps.Equal(before, testkit.ReadAll(t, dir)) {
 		t.Errorf("%s has changed", dir)
 	}
 }
@@ -156,7 +141,7 @@ func TestCheckLeavesAReleasedStoreInItsFormat(t *testing.T) {
 	db, err := sql.Open("pgx", url)
 	must(t, err)
 	defer db.Close()
-	_, err = db.Exec(repoFile(t, "internal/test/e2e/testdata/postgres/schema-1.sql"))
+	_, err = db.Exec(testkit.ReadSource(t, "internal/test/e2e/testdata/postgres/schema-1.sql"))
 	must(t, err)
 	check("--database=" + url)
 	check("--database=" + url) // which would not speak of the format, had the first updated it

@@ -111,7 +111,7 @@ func TestNginxExample(t *testing.T) {
 	trust := issueCertificate(t, dir)
 	socket := filepath.Join(dir, "s") // as no other test can take it, unlike a free port
 	site := strings.NewReplacer("listen 443", "listen unix:"+socket, "http://127.0.0.1:7780", world.play,
-		"/etc/letsencrypt/live/game.example", dir).Replace(repoFile(t, "deploy/nginx.conf"))
+		"/etc/letsencrypt/live/game.example", dir).Replace(testkit.ReadSource(t, "deploy/nginx.conf"))
 	conf := writeFile(t, "nginx.conf", `daemon off; master_process off; pid nginx.pid; events {}
 		http {
 			access_log off; client_body_temp_path .; proxy_temp_path .; fastcgi_temp_path .; uwsgi_temp_path .; scgi_temp_path .;
@@ -161,7 +161,7 @@ func TestNginxExample(t *testing.T) {
 
 func TestSystemdExample(t *testing.T) {
 	t.Parallel()
-	analyze, unit := testkit.Need(t, "systemd-analyze"), repoFile(t, "deploy/world.service")
+	analyze, unit := testkit.Need(t, "systemd-analyze"), testkit.ReadSource(t, "deploy/world.service")
 	installed := writeFile(t, "world.service", strings.Replace(unit, "/usr/local/bin/world", analyze, 1)) // any program that exists
 	if output, err := exec.Command(analyze, "verify", installed).CombinedOutput(); err != nil || strings.Contains(string(output), "world.service") {
 		t.Errorf("%v: %s", err, output)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"io"
 	"net/http"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -102,9 +101,7 @@ func get(t *testing.T, want int, url string, header ...string) (string, http.Hea
 }
 
 func writeFile(t *testing.T, name, text string) string {
-	path := filepath.Join(t.TempDir(), name)
-	must(t, os.WriteFile(path, []byte(text), 0o600))
-	return path
+	return testkit.Write(t, filepath.Join(t.TempDir(), name), text)
 }
 
 func config(t *testing.T, text string) string { return "--config=" + writeFile(t, "world.toml", text) }
@@ -113,10 +110,6 @@ var (
 	must, holds   = testkit.Must, testkit.Contains
 	connect, join = testclient.Connect, testclient.Join
 )
-
-func repoFile(t *testing.T, path string) string {
-	return testkit.Read(t, filepath.Join(testkit.Root(), path))
-}
 
 func TestMain(m *testing.M) {
 	testkit.MostlyWaiting()

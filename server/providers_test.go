@@ -19,6 +19,7 @@ import (
 
 	"github.com/golang-jwt/jwt/v5"
 
+	"github.com/tickworld/tickworld/internal/test/testkit"
 	"github.com/tickworld/tickworld/net/client"
 	"github.com/tickworld/tickworld/net/protocol"
 )
@@ -121,7 +122,7 @@ func (k keyServer) sign(t *testing.T, keyID string, layers ...string) string {
 func TestTheManualsSettingsForEachProvider(t *testing.T) {
 	t.Parallel()
 	keys := newKeyServer(t)
-	sections := regexp.MustCompile("(?s)#### (\\w+)\n.*?```toml\n(.*?)```").FindAllStringSubmatch(repoFile(t, "docs/operations/signin.md"), -1)
+	sections := regexp.MustCompile("(?s)#### (\\w+)\n.*?```toml\n(.*?)```").FindAllStringSubmatch(testkit.ReadSource(t, "docs/operations/signin.md"), -1)
 	if len(sections) != len(providers) {
 		t.Fatalf("the manual has %d providers", len(sections))
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/tickworld/tickworld/internal/core/port"
 	"github.com/tickworld/tickworld/internal/core/sim"
 	"github.com/tickworld/tickworld/internal/rig"
+	"github.com/tickworld/tickworld/internal/test/testkit"
 )
 
 // The game keeps its own account of who should hear what, while players come, go and are held.
@@ -79,7 +80,7 @@ func TestEventsForAllReachThoseWhoAreThereInOrder(t *testing.T) {
 		}
 		var heard []int
 		for _, e := range c.Events {
-			heard = append(heard, decode[note](t, e.Data).N)
+			heard = append(heard, testkit.Decode[note](t, e.Data).N)
 		}
 		equal(t, heard, due[c.Welcome.ID])
 	}

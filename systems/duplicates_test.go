@@ -7,6 +7,7 @@ import (
 	"github.com/tickworld/tickworld/game"
 	"github.com/tickworld/tickworld/internal/core/port"
 	"github.com/tickworld/tickworld/internal/rig"
+	"github.com/tickworld/tickworld/internal/test/testkit"
 	"github.com/tickworld/tickworld/net/protocol"
 )
 
@@ -23,7 +24,7 @@ func TestATakeoverIsInMemoryInvisibleAndReversible(t *testing.T) {
 		w.Step()
 		saidBye(t, holder, protocol.ByeReplaced, false)
 		equal(t, taker.Welcome.Resumed, true)
-		equal(t, decode[mood](t, taker.Entities[id].Components["mood"]), mood{"unsaved"})
+		equal(t, testkit.Decode[mood](t, taker.Entities[id].Components["mood"]), mood{"unsaved"})
 		equal(t, seenCoins(t, taker, id), 100)
 		holder = taker
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/tickworld/tickworld/internal/core/sim"
 	"github.com/tickworld/tickworld/internal/rig"
 	"github.com/tickworld/tickworld/internal/store/memstore"
+	"github.com/tickworld/tickworld/internal/test/testkit"
 	"github.com/tickworld/tickworld/net/protocol"
 )
 
@@ -30,7 +31,7 @@ func TestACommandsErrorThatPanicsDoesNotEndTheWorld(t *testing.T) {
 
 		alice := w.join("Alice")
 		alice.Command("try", nil)
-		equal(t, panics(w.Step), "")
+		equal(t, testkit.PanicOf(w.Step), "")
 		equal(t, alice.Replies[0].Code, protocol.Internal)
 		equal(t, faults, 1)
 	}

@@ -1,9 +1,6 @@
 package systems_test
 
 import (
-	"encoding/json"
-	"fmt"
-	"reflect"
 	"testing"
 	"time"
 
@@ -14,6 +11,7 @@ import (
 	"github.com/tickworld/tickworld/internal/core/sim"
 	"github.com/tickworld/tickworld/internal/rig"
 	"github.com/tickworld/tickworld/internal/store/memstore"
+	"github.com/tickworld/tickworld/internal/test/testkit"
 	"github.com/tickworld/tickworld/net/protocol"
 )
 
@@ -116,7 +114,7 @@ func (w *world) entities() int { return w.World.Census()["entities"] }
 
 func (w *world) savedCoins(name string) int {
 	w.t.Helper()
-	save := decode[struct {
+	save := testkit.Decode[struct {
 		Components struct{ Coins struct{ Data coins } }
 	}](w.t, w.Store.Account(name).Save)
 	return save.Components.Coins.Data.N
@@ -124,7 +122,7 @@ func (w *world) savedCoins(name string) int {
 
 func seenCoins(t testing.TB, c *rig.Client, player ecs.Entity) int {
 	t.Helper()
-	return decode[coins](t, c.Entities[player].Components["coins"]).N
+	return testkit.Decode[coins](t, c.Entities[player].Components["coins"]).N
 }
 
 func errorsOf(c *rig.Client) (codes []protocol.Code) {
@@ -146,25 +144,4 @@ func saidBye(t testing.TB, c *rig.Client, code protocol.ByeCode, saved bool) {
 	}
 }
 
-func equal[T any](t testing.TB, got, want T) {
-	t.Helper()
-	if !reflect.DeepEqual(got, want) {
-		t.Fatalf("got  %+v\nwant %+v", got, want)
-	}
-}
-
-func decode[T any](t testing.TB, text []byte) (value T) {
-	t.Helper()
-	equal(t, json.Unmarshal(text, &value), nil)
-	return value
-}
-
-func panics(f func()) (cause string) {
-	defer func() {
-		if r := recover(); r != nil {
-			cause = fmt.Sprint(r)
-		}
-	}()
-	f()
-	return ""
-}
+func equal[T any](t testing.TB, got, want T) { t.Helper(); testkit.Equal(t, got, want) }

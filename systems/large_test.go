@@ -10,6 +10,7 @@ import (
 	"github.com/tickworld/tickworld/internal/core/port"
 	"github.com/tickworld/tickworld/internal/core/sim"
 	"github.com/tickworld/tickworld/internal/rig"
+	"github.com/tickworld/tickworld/internal/test/testkit"
 )
 
 type (
@@ -48,8 +49,8 @@ func TestLargeValuesArriveWholeAndAreHeldOnce(t *testing.T) {
 				}
 				equal(t, len(held), values)
 				for _, c := range clients {
-					equal(t, decode[atlas](t, c.Resources["atlas"]).Text, text(onAtlas))
-					equal(t, decode[mural](t, c.Entities[wall].Components["mural"]).Text, text(onWall))
+					equal(t, testkit.Decode[atlas](t, c.Resources["atlas"]).Text, text(onAtlas))
+					equal(t, testkit.Decode[mural](t, c.Entities[wall].Components["mural"]).Text, text(onWall))
 				}
 			}
 
@@ -66,7 +67,7 @@ func TestLargeValuesArriveWholeAndAreHeldOnce(t *testing.T) {
 			w.game().SendAll(speech{text("e")})
 			w.Step()
 			check(3, "c", "d")
-			equal(t, decode[speech](t, clients[2].Events[0].Data).Text, text("e"))
+			equal(t, testkit.Decode[speech](t, clients[2].Events[0].Data).Text, text("e"))
 
 			wall = w.game().Spawn(ecs.Position{}, mural{text("f")})
 			w.Step()

@@ -7,6 +7,7 @@ import (
 	"github.com/tickworld/tickworld/ecs"
 	"github.com/tickworld/tickworld/game"
 	"github.com/tickworld/tickworld/internal/rig"
+	"github.com/tickworld/tickworld/internal/test/testkit"
 	"github.com/tickworld/tickworld/net/protocol"
 )
 
@@ -49,7 +50,7 @@ func TestASuspendedPlayerComesBackAsTheSameEntity(t *testing.T) {
 	w.HoldChecks, w.HoldLoads, w.HoldSaves = true, true, true
 	back := w.admit(w.Connect().Resume(alice.Welcome.Token))
 	equal(t, w.session(back) == session && back.Welcome.Resumed && back.Welcome.LastSeq == seq, true)
-	equal(t, decode[mood](t, bob.Entities[id].Components["mood"]), mood{"calm"})
+	equal(t, testkit.Decode[mood](t, bob.Entities[id].Components["mood"]), mood{"calm"})
 	equal(t, w.hooks[4:], []string{"disconnected Alice", "join Alice"})
 }
 

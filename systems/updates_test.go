@@ -84,7 +84,7 @@ func TestAClientThatFallsBehindCatchesUpAndMissesNoEvent(t *testing.T) {
 	alice.Do(port.Drained)
 	w.Step()
 	equal(t, !alice.Last.Reset && len(alice.Last.Replies) == 1 && len(alice.Events) == 30, true)
-	equal(t, decode[note](t, alice.Events[29].Data), note{29})
+	equal(t, testkit.Decode[note](t, alice.Events[29].Data), note{29})
 
 	alice.Do(port.Behind)
 	for range 80_000 {

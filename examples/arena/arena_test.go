@@ -1,13 +1,13 @@
 package main
 
 import (
-	"reflect"
 	"testing"
 	"time"
 
 	"github.com/tickworld/tickworld/ecs"
 	"github.com/tickworld/tickworld/game"
 	"github.com/tickworld/tickworld/game/gametest"
+	"github.com/tickworld/tickworld/internal/test/testkit"
 )
 
 // meadow is open ground outside the camp.
@@ -42,12 +42,7 @@ func all[T any](w *gametest.World) (found []ecs.Entity) {
 	return found
 }
 
-func equal[T any](t *testing.T, got, want T) {
-	t.Helper()
-	if !reflect.DeepEqual(got, want) {
-		t.Fatalf("got %+v, want %+v", got, want)
-	}
-}
+func equal[T any](t testing.TB, got, want T) { t.Helper(); testkit.Equal(t, got, want) }
 
 // team joins players in the camp, in one party.
 func team(w *gametest.World, first, second string) (a, b *gametest.Player) {

@@ -35,14 +35,7 @@ func explore(install func(*game.Game), options ...gametest.Option) (failure, log
 	return w.failures.String(), w.log
 }
 
-func says(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Errorf("%q is not in:\n%s", part, text)
-		}
-	}
-}
+var says = testkit.Contains
 
 // printed returns the function in a failure.
 func printed(failure string) string {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"log/slog"
 	"math/rand/v2"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -166,12 +165,7 @@ func run(t *testing.T, s *faultyStore, eachTick func(*game.Tick)) (w *shell.Worl
 	return w, func() error { cancel(); return <-ended }
 }
 
-func says(t *testing.T, err error, cause string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), cause) {
-		t.Fatalf("got error %v, want one that says %q", err, cause)
-	}
-}
+var says = testkit.ErrorSays
 
 func (s *faultyStore) expectEntities(t *testing.T, want int) {
 	t.Helper()

@@ -82,7 +82,7 @@ func TestWorldsShareAPlayerThroughPgBouncerInSessionMode(t *testing.T) {
 	equal(t, "a player whom east has", west.load(alice).Result, port.Elsewhere)
 	kick, err := west.Accounts.Change(ctx, account.Kick(alice, "move along"))
 	ok(t, err)
-	equal(t, "the notice", next(t, heard), kick)
+	equal(t, "the notice", testkit.Receive(t, heard), kick)
 	east.commit(releasing(alice, "from the east"))
 	equal(t, "the save", string(west.load(alice).Save), "from the east")
 	_, err = pooled.open().Begin(ctx, store.World{Name: "east", Lease: longLease})

@@ -52,9 +52,9 @@ func TestAnOwnerIsAskedToRelease(t *testing.T) {
 			loaded, _ := west.Load(ctx, port.Load{ID: 5, Player: alice, Ask: true, Takeover: true, TokenHash: "abc"})
 			answer <- loaded
 		}()
-		equal(t, "the request", next(t, heard), port.Notice{Player: alice, Release: true, Takeover: true, TokenHash: "abc"})
+		equal(t, "the request", testkit.Receive(t, heard), port.Notice{Player: alice, Release: true, Takeover: true, TokenHash: "abc"})
 		east.commit(releasing(alice, "last"))
-		equal(t, "the load", next(t, answer), port.Loaded{ID: 5, Generation: 1, Save: []byte("last")})
+		equal(t, "the load", testkit.Receive(t, answer), port.Loaded{ID: 5, Generation: 1, Save: []byte("last")})
 	})
 }
 
@@ -75,7 +75,7 @@ func TestAStaleRequestIsNeverHeard(t *testing.T) {
 
 		kick, err := west.Accounts.Change(ctx, account.Kick(alice, ""))
 		ok(t, err)
-		equal(t, "the first notice", next(t, east.notices()), kick)
+		equal(t, "the first notice", testkit.Receive(t, east.notices()), kick)
 	})
 }
 
@@ -131,7 +131,7 @@ func TestANoticeWaitsInEveryOtherWorldThatHasNotStopped(t *testing.T) {
 		d.awaitCount("notices", 4)
 		for _, w := range []*anyWorld{east, paused} {
 			heard := w.notices()
-			equal(t, "the notices", []port.Notice{next(t, heard), next(t, heard)}, []port.Notice{kick, ban})
+			equal(t, "the notices", []port.Notice{testkit.Receive(t, heard), testkit.Receive(t, heard)}, []port.Notice{kick, ban})
 		}
 		d.awaitCount("notices", 0)
 	})

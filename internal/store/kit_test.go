@@ -3,9 +3,7 @@ package store_test
 import (
 	"context"
 	"database/sql"
-	"errors"
 	"path/filepath"
-	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -109,40 +107,13 @@ func releasing(player ecs.Entity, save string) port.Checkpoint {
 	return c
 }
 
-func next[T any](t testing.TB, from <-chan T) (value T) {
-	t.Helper()
-	select {
-	case value = <-from:
-	case <-time.After(testkit.Patience):
-		t.Fatal("nothing came")
-	}
-	return value
-}
+var ok = testkit.Must
 
-func ok(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
+var is = testkit.ErrorIs
 
-func is(t testing.TB, err, want error) {
-	t.Helper()
-	if !errors.Is(err, want) {
-		t.Fatalf("got error %v, want %v", err, want)
-	}
-}
-
-func says(t testing.TB, err error, cause string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), cause) || strings.Contains(err.Error(), "\n") {
-		t.Fatalf("got error %v, want one line that says %q", err, cause)
-	}
-}
+var says = testkit.ErrorSays
 
 func equal[T any](t testing.TB, what string, got, want T) {
 	t.Helper()
-	if !reflect.DeepEqual(got, want) {
-		t.Fatalf("%s: got %+v, want %+v", what, got, want)
-	}
+	testkit.Equal(t, got, want, what)
 }

@@ -173,7 +173,7 @@ func TestAReturnDoesNotDeadlockWithAnotherWorldThatPostsTheSameKeys(t *testing.T
 			}()
 			testkit.Eventually(t, "west to wait or end", func() bool { return len(westDone) > 0 || blockedBy(blockedBy(pid)) != 0 })
 			ok(t, third.Rollback())
-			ok(t, errors.Join(next(t, eastDone), next(t, westDone)))
+			ok(t, errors.Join(testkit.Receive(t, eastDone), testkit.Receive(t, westDone)))
 			equal(t, "the letters", []string{bodies(east.waiting(alice)), bodies(east.waiting(toSender))}, []string{"b other", "unwanted"})
 		})
 	}

@@ -44,7 +44,7 @@ func TestAWorldOutlastsAnOutage(t *testing.T) {
 	testkit.Eventually(t, "west's lease to lapse", func() bool { return len(west.live()) == 1 })
 	link.Refuse(false)
 
-	equal(t, "the notice", next(t, heard), kick)
+	equal(t, "the notice", testkit.Receive(t, heard), kick)
 	testkit.Eventually(t, "a commit", func() bool { return east.tryCommit(port.Checkpoint{}) == nil })
 	d.awaitCount(lines, 2)
 	_, err = d.open().Begin(ctx, store.World{Name: "east", Lease: longLease})

@@ -8,6 +8,7 @@ import (
 	"github.com/tickworld/tickworld/ecs"
 	"github.com/tickworld/tickworld/internal/account"
 	"github.com/tickworld/tickworld/internal/core/port"
+	"github.com/tickworld/tickworld/internal/test/testkit"
 )
 
 // twoWorlds starts two worlds, of which east holds Alice.
@@ -31,7 +32,7 @@ func TestAKickReachesEveryOtherRunningWorld(t *testing.T) {
 
 	ban, err := west.Accounts.Change(ctx, account.Ban(port.Ban{Player: alice, Reason: "cheating"}))
 	ok(t, err)
-	equal(t, "the notice", next(t, heard), ban)
+	equal(t, "the notice", testkit.Receive(t, heard), ban)
 	says(t, west.AwaitDelivery(ctx, ban), `"east" has not acted`)
 	finish()
 	ok(t, west.AwaitDelivery(ctx, ban))

@@ -14,6 +14,7 @@ import (
 
 	"github.com/gorilla/websocket"
 
+	"github.com/tickworld/tickworld/internal/test/testkit"
 	"github.com/tickworld/tickworld/net/client"
 	"github.com/tickworld/tickworld/net/protocol"
 )
@@ -39,7 +40,7 @@ func vectors(t *testing.T) (v struct {
 		Steps     [][]any
 	}
 }) {
-	must(t, json.Unmarshal([]byte(read(t, "net/protocol/testdata/vectors.json")), &v))
+	must(t, json.Unmarshal([]byte(testkit.ReadSource(t, "net/protocol/testdata/vectors.json")), &v))
 	if len(v.Sessions) == 0 || len(v.Refusals) == 0 || len(v.Maps) == 0 {
 		t.Fatal("there are no vectors")
 	}
@@ -66,7 +67,7 @@ func speakV2(t *testing.T, first string, o client.Options) (c *client.Client, se
 	}))
 	t.Cleanup(server.Close)
 	o.Reconnect.Off = true
-	c, socket := connect(t, server.URL, o), next(t, sockets)
+	c, socket := connect(t, server.URL, o), testkit.Receive(t, sockets)
 	return c, func(digits string) { write(socket, digits) }
 }
 
@@ -78,7 +79,7 @@ func TestTheVectorsOfVersion2(t *testing.T) {
 			if i > 0 {
 				send(tick.Frame)
 			}
-			u, view := next(t, updates), c.View()
+			u, view := testkit.Receive(t, updates), c.View()
 			slices.SortFunc(u.Change, func(a, b protocol.Change) int { return cmp.Compare(a.ID, b.ID) })
 			got := seen{[]protocol.Entity{}, view.Resources}
 			for _, id := range slices.Sorted(maps.Keys(view.Entities)) {
@@ -105,12 +106,12 @@ func TestAResetReportsAnEntityThatOnlyLostItsPlace(t *testing.T) {
 	changes := make(chan protocol.Entity, 1)
 	_, send := speakV2(t, "01110307000000", client.Options{OnChange: func(_ *client.Client, _, after protocol.Entity) { changes <- after }})
 	send("02110307004000")
-	equal(t, "nowhere", next(t, changes).Nowhere, true)
+	equal(t, "nowhere", testkit.Receive(t, changes).Nowhere, true)
 }
 
 func TestAnUnknownReasonIsARemoval(t *testing.T) {
 	reasons := make(chan protocol.DespawnReason, 1)
 	_, send := speakV2(t, "01110307000000", client.Options{OnDespawn: func(_ *client.Client, _ protocol.Entity, why protocol.DespawnReason) { reasons <- why }})
 	send("020403ff00")
-	equal(t, "the reason", next(t, reasons), protocol.DespawnRemoved)
+	equal(t, "the reason", testkit.Receive(t, reasons), protocol.DespawnRemoved)
 }

@@ -39,7 +39,7 @@ func TestControllersAndObservers(t *testing.T) {
 	awaitCoins(t, first, 90)
 	awaitCoins(t, late, 90)
 	for _, want := range []protocol.Liveness{protocol.Active, protocol.Dead, protocol.Active} {
-		equal(t, "the next status", next(t, statuses), want)
+		equal(t, "the next status", testkit.Receive(t, statuses), want)
 	}
 }
 

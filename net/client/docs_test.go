@@ -4,8 +4,6 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"maps"
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,15 +18,9 @@ import (
 	"github.com/tickworld/tickworld/net/protocol"
 )
 
-func read(t *testing.T, path string) string {
-	text, err := os.ReadFile(filepath.Join(testkit.Root(), path))
-	must(t, err)
-	return string(text)
-}
-
 // blocksAfter returns the code blocks between a heading of a page and the next.
 func blocksAfter(t *testing.T, page, heading string) (blocks []string) {
-	_, rest, _ := strings.Cut(read(t, page), "# "+heading+"\n")
+	_, rest, _ := strings.Cut(testkit.ReadSource(t, page), "# "+heading+"\n")
 	section, _, _ := strings.Cut(rest, "\n#")
 	for _, match := range regexp.MustCompile("(?s)```\\w+\n(.*?)\n```").FindAllStringSubmatch(section, -1) {
 		blocks = append(blocks, match[1])
@@ -85,8 +77,8 @@ func TestTheFirstSession(t *testing.T) {
 }
 
 func TestTheProtocolPageNamesEveryCodeAndField(t *testing.T) {
-	page := read(t, "docs/reference/protocol.md")
-	source := read(t, "net/protocol/codes.go") + read(t, "net/protocol/messages.go") + read(t, "net/protocol/update.go")
+	page := testkit.ReadSource(t, "docs/reference/protocol.md")
+	source := testkit.ReadSource(t, "net/protocol/codes.go") + testkit.ReadSource(t, "net/protocol/messages.go") + testkit.ReadSource(t, "net/protocol/update.go")
 	for _, match := range regexp.MustCompile(`(?:= |json:)"([\w.]+)`).FindAllStringSubmatch(source, -1) {
 		if name := match[1]; !strings.Contains(page, "`"+name+"`") && !strings.Contains(page, `"`+name+`"`) {
 			t.Errorf("docs/reference/protocol.md does not mention %s", name)

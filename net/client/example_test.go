@@ -71,7 +71,7 @@ func TestExampleBot(t *testing.T) {
 		command := exec.CommandContext(within(t), bot, s.Addr)
 		command.Env = append(os.Environ(), "WORLD_PASSWORD=correct horse")
 		output, err := command.CombinedOutput()
-		if err != nil || !strings.HasSuffix(string(output), role+"\n") || !strings.Contains(next(t, heard), "two metres") {
+		if err != nil || !strings.HasSuffix(string(output), role+"\n") || !strings.Contains(testkit.Receive(t, heard), "two metres") {
 			t.Fatalf("as %s: %v\n%s", role, err, output)
 		}
 	}

@@ -143,14 +143,14 @@ func TestABlackHoleIsNoticedAndTheWalkGoesOn(t *testing.T) {
 		OnDespawn: func(_ *client.Client, e protocol.Entity, _ protocol.DespawnReason) { log <- "-" + e.Name },
 		OnRetry:   func(_ *client.Client, cause error, _ time.Duration) { log <- cause.Error() },
 	}, "--heartbeat-timeout=3s", "--speed=500")
-	next(t, log)
-	next(t, log)
+	testkit.Receive(t, log)
+	testkit.Receive(t, log)
 	must(t, s.alice.Move(ecs.Offset{X: 1}).Wait(within(t)))
 	s.proxy.BlackHole()
 	must(t, s.bob.Logout(within(t)))
 	connect(t, s.server.URL(), client.Options{Name: "Carol"})
 	for _, want := range []string{client.ErrDeadLink.Error(), "-Bob", "+Carol"} { // and Alice is not spawned twice
-		equal(t, "the next callback", next(t, log), want)
+		equal(t, "the next callback", testkit.Receive(t, log), want)
 	}
 	from := s.alice.Me().Position
 	await(t, s.alice, "the walk to go on", func(v client.View) bool { return from.To(v.Me.Position).X > 100 })
@@ -256,7 +256,7 @@ func TestTheNextLinkTellsWhatBecameOfAChange(t *testing.T) {
 		go func() { result <- change(within(t)) }()
 		server.Await("the change", func() bool { return strings.Count(server.Log(), "account change") >= changes })
 		proxy.Cut()
-		return next(t, result)
+		return testkit.Receive(t, result)
 	}
 	must(t, lose(1, func(ctx context.Context) error { return c.Claim(ctx, "Alice", "correct horse") }))
 	equal(t, "the name and the secret", c.Session().Name+c.Session().Secret, "Alice")

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	_ "github.com/jackc/pgx/v5/stdlib" // for testkit.Postgres
 	"go.uber.org/goleak"
 
 	"github.com/tickworld/tickworld/internal/test/testkit"
@@ -30,11 +31,7 @@ func start(t *testing.T, flags ...string) *testkit.Server {
 	return testkit.Start(t, append([]string{"--login-rate=0", "--tick-rate=50"}, flags...)...)
 }
 
-func within(t *testing.T) context.Context {
-	ctx, cancel := context.WithTimeout(t.Context(), testkit.Patience)
-	t.Cleanup(cancel)
-	return ctx
-}
+var within = testkit.Context
 
 func connect(t *testing.T, url string, o client.Options) *client.Client {
 	t.Helper()
@@ -59,19 +56,9 @@ func await(t *testing.T, c *client.Client, what string, met func(client.View) bo
 func connected(v client.View) bool    { return v.Connected }
 func disconnected(v client.View) bool { return !v.Connected }
 
-func next[T any](t *testing.T, from <-chan T) (value T) {
-	t.Helper()
-	select {
-	case value = <-from:
-	case <-within(t).Done():
-		t.Fatalf("no %T came", value)
-	}
-	return value
-}
-
 func ended(t *testing.T, c *client.Client) error {
 	t.Helper()
-	next(t, c.Done())
+	testkit.Receive(t, c.Done())
 	return c.Err()
 }
 
@@ -91,26 +78,14 @@ func awaitCoins(t *testing.T, c *client.Client, want int) {
 	await(t, c, "a number of coins", func(v client.View) bool { return v.Connected && coins(v) == want })
 }
 
-func must(t *testing.T, err error) {
+var must = testkit.Must
+
+func equal[T comparable](t testing.TB, what string, got, want T) {
 	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Identical(t, got, want, what)
 }
 
-func equal[T comparable](t *testing.T, what string, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Fatalf("%s: got %v, want %v", what, got, want)
-	}
-}
-
-func is(t *testing.T, err, want error) {
-	t.Helper()
-	if !errors.Is(err, want) {
-		t.Fatalf("got the error %v, want %v", err, want)
-	}
-}
+var is = testkit.ErrorIs
 
 func isRefusal(t *testing.T, err error, code protocol.Code) {
 	t.Helper()

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/tickworld/tickworld/ecs"
+	"github.com/tickworld/tickworld/internal/test/testkit"
 	"github.com/tickworld/tickworld/net/client"
 	"github.com/tickworld/tickworld/net/protocol"
 )
@@ -58,7 +59,7 @@ func TestBothCodecsMirrorTheWorld(t *testing.T) {
 	isBye(t, alice.Err(), protocol.ByeLogout)
 	for _, log := range logs {
 		for _, want := range []string{"spawn", "moved", "said", "left", "logout"} {
-			equal(t, "the next callback", next(t, log), want)
+			equal(t, "the next callback", testkit.Receive(t, log), want)
 		}
 	}
 }
@@ -108,7 +109,7 @@ func TestACallbackMayCallTheClient(t *testing.T) {
 		outcome <- errors.Join(err, waitErr, c.Logout(ctx), c.Close())
 	}})
 	must(t, bob.Command("say", map[string]string{"text": "Alms!"}).Wait(ctx))
-	must(t, next(t, outcome))
+	must(t, testkit.Receive(t, outcome))
 	awaitCoins(t, bob, 105)
 }
 

@@ -24,7 +24,7 @@ func order(c *client.Client, text string) *client.Call {
 func awaitRefusal(t *testing.T, causes <-chan error, code protocol.Code) *client.Error {
 	t.Helper()
 	for {
-		if refused, ok := errors.AsType[*client.Error](next(t, causes)); ok && refused.Code == code {
+		if refused, ok := errors.AsType[*client.Error](testkit.Receive(t, causes)); ok && refused.Code == code {
 			return refused
 		}
 	}
@@ -39,8 +39,8 @@ func TestAgainstTwoWorlds(t *testing.T) {
 		sessions := make(chan client.Session, 10)
 		c := connect(t, f.Main.URL(), client.Options{Name: "Sailor", Predict: true, OnConnect: func(_ *client.Client, s client.Session) { sessions <- s }})
 		must(t, order(c, "sail to isle").Wait(within(t)))
-		equal(t, "the first world", next(t, sessions).World, "main")
-		equal(t, "the second's tick rate", next(t, sessions).TickRate, 10)
+		equal(t, "the first world", testkit.Receive(t, sessions).World, "main")
+		equal(t, "the second's tick rate", testkit.Receive(t, sessions).TickRate, 10)
 		v := await(t, c, "the isle", connected)
 		equal(t, "the view", fmt.Sprint(v.Me.Position, coins(v), v.Resources["flag_of_main"] != nil, v.Resources["flag_of_isle"] != nil), fmt.Sprint(ecs.At(7000, 8000, 0), 99, false, true))
 		c.Close()
@@ -68,7 +68,7 @@ func TestAgainstTwoWorlds(t *testing.T) {
 			places <- place
 			seated.Logout(within(t))
 		}})
-		equal(t, "the place", next(t, places), 1)
+		equal(t, "the place", testkit.Receive(t, places), 1)
 		equal(t, "whether the guest has its secret", guest.Session().Secret != "", true)
 		f.Actions()["close"]()
 		equal(t, "the message", awaitRefusal(t, causes, protocol.Maintenance).Message, "Back at <b>noon</b>")

@@ -1,7 +1,6 @@
 package datafolder_test
 
 import (
-	"io/fs"
 	"maps"
 	"os"
 	"testing"
@@ -15,30 +14,12 @@ import (
 	"github.com/tickworld/tickworld/net/client"
 )
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func contents(t *testing.T, dir string) map[string]string {
-	files := map[string]string{}
-	must(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		data, err := fs.ReadFile(os.DirFS(dir), name)
-		files[name] = string(data)
-		return err
-	}))
-	return files
-}
+var must = testkit.Must
 
 func TestAWorldOfTheFirstRelease(t *testing.T) {
 	dir := t.TempDir()
 	must(t, os.CopyFS(dir, os.DirFS(testkit.Root()+"/internal/test/e2e/testdata/worlds/schema-1")))
-	before := contents(t, dir)
+	before := testkit.ReadAll(t, dir)
 
 	w := gametest.New(t, rules.Install, gametest.From(datafolder.Read(t, dir)))
 	bob := w.Join("Bob")
@@ -53,7 +34,7 @@ func TestAWorldOfTheFirstRelease(t *testing.T) {
 		t.Errorf("a new player gets the id %d", carol.ID)
 	}
 	w.Restart()
-	if !maps.Equal(contents(t, dir), before) {
+	if !maps.Equal(testkit.ReadAll(t, dir), before) {
 		t.Error("the folder has changed")
 	}
 }
@@ -73,9 +54,9 @@ func TestAWorldThatIsRunningAndOneThatWasKilled(t *testing.T) {
 	}
 	check()
 	server.Kill()
-	before := contents(t, server.Data)
+	before := testkit.ReadAll(t, server.Data)
 	check()
-	if before["world.db-wal"] == "" || !maps.Equal(contents(t, server.Data), before) {
+	if before["world.db-wal"] == "" || !maps.Equal(testkit.ReadAll(t, server.Data), before) {
 		t.Error("the folder had no log, or has changed")
 	}
 }

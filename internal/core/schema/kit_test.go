@@ -4,11 +4,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"reflect"
 	"strings"
 	"testing"
 
 	"github.com/tickworld/tickworld/internal/core/schema"
+	"github.com/tickworld/tickworld/internal/test/testkit"
 )
 
 func register[T any](t testing.TB, d schema.Declaration) *schema.Component {
@@ -39,12 +39,7 @@ func copyOf[T any](c *schema.Component, from *T) *T {
 	return clone.(*T)
 }
 
-func same[T any](t *testing.T, got, want T) {
-	t.Helper()
-	if !reflect.DeepEqual(got, want) {
-		t.Errorf("got %+v, want %+v", got, want)
-	}
-}
+func same[T any](t testing.TB, got, want T) { t.Helper(); testkit.Equal(t, got, want) }
 
 // says checks that an error has a text in it, or that there is none if the text is empty.
 func says(t *testing.T, err error, want string) {

@@ -1,19 +1,13 @@
 package schema_test
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 
 	"github.com/tickworld/tickworld/ecs"
 	"github.com/tickworld/tickworld/internal/core/schema"
+	"github.com/tickworld/tickworld/internal/test/testkit"
 )
-
-func panicOf(do func()) (text string) {
-	defer func() { text = fmt.Sprint(recover()) }()
-	do()
-	return
-}
 
 func TestAComponentIsFoundByItsType(t *testing.T) {
 	type (
@@ -33,11 +27,11 @@ func TestAComponentIsFoundByItsType(t *testing.T) {
 		"is a resource": clock{}, "is a pointer": &coins{}, "a position is not": ecs.Position{},
 		"type int is not registered": 1, "type <nil> is not registered": nil,
 	} {
-		if got := panicOf(func() { r.Component(schema.KeyOf(value), false) }); !strings.Contains(got, want) {
+		if got := testkit.PanicOf(func() { r.Component(schema.KeyOf(value), false) }); !strings.Contains(got, want) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
-	if got := panicOf(func() { r.Reserve("command", "late") }); !strings.Contains(got, "the game has started") {
+	if got := testkit.PanicOf(func() { r.Reserve("command", "late") }); !strings.Contains(got, "the game has started") {
 		t.Errorf("a late claim gave %q", got)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/tickworld/tickworld/internal/core/port"
 	"github.com/tickworld/tickworld/internal/core/schema"
 	"github.com/tickworld/tickworld/internal/core/space"
+	"github.com/tickworld/tickworld/internal/test/testkit"
 )
 
 func newTable() *Table {
@@ -18,11 +19,7 @@ func newTable() *Table {
 	return NewTable(p, entities, space.NewMap(p, entities))
 }
 
-func panics(f func()) (panicked bool) {
-	defer func() { panicked = recover() != nil }()
-	f()
-	return false
-}
+func panics(f func()) bool { return testkit.PanicOf(f) != "" }
 
 func TestEveryTransitionOutsideTheTableIsRefused(t *testing.T) {
 	const a, l, p, s, d, r = ecs.Authenticating, ecs.Loading, ecs.Playing, ecs.Suspended, ecs.Disconnecting, ecs.Removed

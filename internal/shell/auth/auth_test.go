@@ -91,18 +91,11 @@ func resume(token port.Secret) port.Check {
 	return port.Check{Type: protocol.TypeResume, Credentials: port.Credentials{Token: token, Player: player, TokenHash: hash}}
 }
 
-func ok(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
+var ok = testkit.Must
 
-func equal[T comparable](t *testing.T, what string, got, want T) {
+func equal[T comparable](t testing.TB, what string, got, want T) {
 	t.Helper()
-	if got != want {
-		t.Fatalf("%s: got %+v, want %+v", what, got, want)
-	}
+	testkit.Identical(t, got, want, what)
 }
 
 func TestTheFirstLoginSetsThePassword(t *testing.T) {

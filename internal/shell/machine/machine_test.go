@@ -4,12 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"reflect"
 	"testing"
 	"time"
 
 	"github.com/tickworld/tickworld/internal/core/port"
 	"github.com/tickworld/tickworld/internal/shell/machine"
+	"github.com/tickworld/tickworld/internal/test/testkit"
 )
 
 const second, ms = time.Second, time.Millisecond
@@ -40,9 +40,7 @@ func running(t *testing.T) *driver {
 
 func (d *driver) equal(what string, got, want any) {
 	d.t.Helper()
-	if !reflect.DeepEqual(got, want) {
-		d.t.Fatalf("%s: got %+v, want %+v", what, got, want)
-	}
+	testkit.Equal(d.t, got, want, what)
 }
 
 func (d *driver) pass(time time.Duration) { d.now = d.now.Add(time) }

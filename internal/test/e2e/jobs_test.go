@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/tickworld/tickworld/internal/test/e2e/testdata/testgame/rules"
+	"github.com/tickworld/tickworld/internal/test/testkit"
 )
 
 func TestAJobCallsAServerOrTimesOut(t *testing.T) {
@@ -23,7 +24,9 @@ func TestAJobCallsAServerOrTimesOut(t *testing.T) {
 	t.Cleanup(service.Close)
 	w := start(t)
 	alice := w.join("Alice")
-	result := func() rules.Fetched { return decode[rules.Fetched](t, receive(t, "a job to end", alice.events).Data) }
+	result := func() rules.Fetched {
+		return testkit.Decode[rules.Fetched](t, receive(t, "a job to end", alice.events).Data)
+	}
 
 	alice.do("fetch", rules.Fetch{URL: service.URL + "/never"})
 	receive(t, "the request", asked)

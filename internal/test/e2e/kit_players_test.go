@@ -221,7 +221,7 @@ func (s socket) next() (message, error) {
 		if err != nil {
 			return message{}, err
 		}
-		if m := decode[message](s.t, text); m.Type != "update" {
+		if m := testkit.Decode[message](s.t, text); m.Type != "update" {
 			return m, nil
 		}
 	}

@@ -46,7 +46,7 @@ func (d database) coins() map[string]int64 {
 	for rows.Next() {
 		var name, text string
 		must(d.t, rows.Scan(&name, &text))
-		save := decode[struct {
+		save := testkit.Decode[struct {
 			Components map[string]struct{ Data rules.Wallet }
 			rules.Parcel
 		}](d.t, text)

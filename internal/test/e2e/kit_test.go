@@ -1,11 +1,9 @@
 package e2e
 
 import (
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"os/exec"
-	"reflect"
 	"strconv"
 	"strings"
 	"testing"
@@ -58,7 +56,7 @@ func (w world) save() {
 
 func (w world) status(name string) protocol.PlayerStatus {
 	w.t.Helper()
-	return decode[protocol.PlayerStatus](w.t, w.operate("GET", "/status/"+name, ""))
+	return testkit.Decode[protocol.PlayerStatus](w.t, w.operate("GET", "/status/"+name, ""))
 }
 
 // awaitState waits for a player's session to be in a state, or with "" to be gone.
@@ -113,29 +111,14 @@ func (w world) heap() float64 {
 	return w.metric("go_memstats_heap_alloc_bytes ") / (1 << 20)
 }
 
-func receive[T any](t *testing.T, what string, from <-chan T) (value T) {
+func receive[T any](t *testing.T, what string, from <-chan T) T {
 	t.Helper()
-	select {
-	case value = <-from:
-	case <-patient(t).Done():
-		t.Fatalf("waited %v for %s", testkit.Patience, what)
-	}
-	return value
+	return testkit.Receive(t, from, what)
 }
 
-func decode[T any, Text ~string | ~[]byte](t *testing.T, text Text) (value T) {
+func equal[T any](t testing.TB, what string, got, want T) {
 	t.Helper()
-	if err := json.Unmarshal([]byte(text), &value); err != nil {
-		t.Fatalf("%v in %.200q", err, text)
-	}
-	return value
-}
-
-func equal[T any](t *testing.T, what string, got, want T) {
-	t.Helper()
-	if !reflect.DeepEqual(got, want) {
-		t.Fatalf("%s: got %+v, want %+v", what, got, want)
-	}
+	testkit.Equal(t, got, want, what)
 }
 
 func contains(t *testing.T, what, text, part string) {

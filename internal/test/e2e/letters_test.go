@@ -20,7 +20,7 @@ type waitingLetter struct {
 
 func (w world) letters(path string) []waitingLetter {
 	w.t.Helper()
-	return decode[struct{ Letters []waitingLetter }](w.t, w.operate("GET", path, "")).Letters
+	return testkit.Decode[struct{ Letters []waitingLetter }](w.t, w.operate("GET", path, "")).Letters
 }
 
 func (w world) answers(status int, request, body, part string) {
@@ -75,7 +75,7 @@ func TestAnOrderThatARestoreUndidPaysOnceMoreAndReplays(t *testing.T) {
 	equal(t, "the first order", w.sell("Alice", "kept"), 200)
 	alice.awaitCoins(105)
 	alice.logout()
-	version := decode[struct{ Versions []struct{ ID int64 } }](t, w.operate("GET", "/players/Alice/history", "")).Versions[0].ID
+	version := testkit.Decode[struct{ Versions []struct{ ID int64 } }](t, w.operate("GET", "/players/Alice/history", "")).Versions[0].ID
 	equal(t, "the second", w.sell("Alice", "undone"), 200)
 	w.join("Alice").awaitCoins(110)
 	w.operate("POST", fmt.Sprintf("/players/Alice/history/%d/restore", version), `{"kick":true}`)

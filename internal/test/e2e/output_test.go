@@ -97,7 +97,7 @@ func TestAThousandEventsInATickArriveInOrder(t *testing.T) {
 		for _, size := range []int{0, 2000} { // the second is far more than a socket takes at once
 			p.Command("burst", rules.Burst{To: p.id, Count: 1000, Size: size})
 			for want := range 1000 {
-				event := decode[rules.Numbered](t, receive(t, "an event", p.events).Data)
+				event := testkit.Decode[rules.Numbered](t, receive(t, "an event", p.events).Data)
 				equal(t, "the event's number and size", [2]int{event.Number, len(event.Padding)}, [2]int{want, size})
 			}
 		}

@@ -35,7 +35,7 @@ func TestLettersComeBackThroughAKillAndReplay(t *testing.T) {
 
 			w.operate("POST", "/players/Bob/letters/consignment", `{"coins":5,"unwanted":true}`)
 			testkit.Eventually(t, "only the letter from outside to wait", func() bool {
-				waiting := decode[struct{ Letters []struct{ SetAside string } }](t, w.operate("GET", "/letters", "")).Letters
+				waiting := testkit.Decode[struct{ Letters []struct{ SetAside string } }](t, w.operate("GET", "/letters", "")).Letters
 				return len(waiting) == 1 && waiting[0].SetAside == "sent back: unwanted"
 			})
 			equal(t, "the coins", [2]int64{alice.coins(), bob.coins()}, [2]int64{100, 100})

@@ -170,7 +170,7 @@ func TestRunbookRestoreOnePlayer(t *testing.T) {
 	h := deploy(t)
 	var versions []struct{ ID int64 }
 	testkit.Eventually(t, "a version", func() bool {
-		versions = decode[struct{ Versions []struct{ ID int64 } }](t, h.operate("GET", "/players/Alice/history", "")).Versions
+		versions = testkit.Decode[struct{ Versions []struct{ ID int64 } }](t, h.operate("GET", "/players/Alice/history", "")).Versions
 		return len(versions) > 0
 	})
 	alice, bob := h.join("Alice"), h.join("Bob")
@@ -200,7 +200,7 @@ func TestRunbookRestoreTheWorld(t *testing.T) {
 	printed := h.follow("Restore the world", 0)
 	contains(t, "the listing", printed, backup+"\n")
 	contains(t, "the restore", printed, "is kept in")
-	entry := decode[struct{ Entries []struct{ Action, By string } }](t, h.operate("GET", "/audit", "")).Entries[0]
+	entry := testkit.Decode[struct{ Entries []struct{ Action, By string } }](t, h.operate("GET", "/audit", "")).Entries[0]
 	contains(t, "the last entry of the trail", entry.Action+" by "+entry.By, "restore-world by operator")
 	h.expect("first", 90)
 	h.refused(client.Options{Token: token}, protocol.InvalidToken)

@@ -108,7 +108,7 @@ func TestAMigrationLeavesADamagedSaveAsItIs(t *testing.T) {
 			k, damaged := keep(t, firstFormat), []byte("{\"posi\x00\xff")
 			k.db().exec(`UPDATE saves SET save = $1 WHERE player = 4`, damaged)
 			k.Start()
-			equal(t, "Bob's save", decode[struct{ DamagedSave []byte }](t, k.operate("GET", "/players/Bob", "")).DamagedSave, damaged)
+			equal(t, "Bob's save", testkit.Decode[struct{ DamagedSave []byte }](t, k.operate("GET", "/players/Bob", "")).DamagedSave, damaged)
 		})
 	}
 }

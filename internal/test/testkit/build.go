@@ -40,3 +40,13 @@ func build(pkg, path string) error {
 	}
 	return nil
 }
+
+// Run runs a program to its end and returns what it printed. The test fails if the program does.
+func Run(t testing.TB, command *exec.Cmd) string {
+	t.Helper()
+	output, err := command.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%v: %v\n%s", command, err, output)
+	}
+	return string(output)
+}

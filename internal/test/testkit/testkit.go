@@ -1,41 +1,22 @@
-// Package testkit runs real servers, proxies and databases for the project's tests.
+// Package testkit holds what the project's tests share: assertions, waits, and real servers, proxies and databases.
 package testkit
 
 import (
+	"cmp"
 	"context"
-	"crypto/rand"
-	"database/sql"
 	"errors"
 	"flag"
 	"fmt"
-	"net/url"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
 	"time"
-
-	_ "github.com/jackc/pgx/v5/stdlib" // the driver for Postgres
 )
 
 // Patience is how long any one thing may take. It is generous because only a failing test waits it out.
 const Patience = 30 * time.Second
-
-// Root returns the folder of the module.
-func Root() string { return root }
-
-// root is found from where the test starts, since -trimpath leaves no source paths in a program.
-var root = func() string {
-	dir, _ := os.Getwd()
-	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
-			break
-		}
-	}
-	return dir
-}()
 
 // Eventually waits for a condition, and fails the test if it never holds.
 func Eventually(t testing.TB, what string, holds func() bool) {
@@ -50,6 +31,17 @@ func await(t testing.TB, patience time.Duration, what string, holds func() bool)
 			t.Fatalf("waited %v for %s", patience, what)
 		}
 	}
+}
+
+// Receive returns the next value from a channel, and fails the test if none comes.
+func Receive[T any](t testing.TB, from <-chan T, what ...string) (value T) {
+	t.Helper()
+	select {
+	case value = <-from:
+	case <-time.After(Patience):
+		t.Fatalf("waited %v for %s", Patience, cmp.Or(strings.Join(what, " "), fmt.Sprintf("a %T", value)))
+	}
+	return value
 }
 
 // UnlessHung is the context for a program of many steps, whose whole time no test should judge.
@@ -99,57 +91,6 @@ func Need(t testing.TB, programs ...string) string {
 	}
 	Missing(t, strings.Join(programs, " or "))
 	return ""
-}
-
-// Postgres returns the URL of an empty database that lasts as long as the test.
-// It is made on the server that TICKWORLD_TEST_POSTGRES names.
-func Postgres(t testing.TB) string {
-	t.Helper()
-	Slow(t)
-	server := os.Getenv("TICKWORLD_TEST_POSTGRES")
-	if server == "" {
-		Missing(t, "PostgreSQL, at the URL in TICKWORLD_TEST_POSTGRES")
-	}
-	address, err := url.Parse(server)
-	Must(t, err)
-	db, err := sql.Open("pgx", server)
-	Must(t, err)
-	name := "test_" + strings.ToLower(rand.Text())
-	_, err = db.Exec("CREATE DATABASE " + name)
-	Must(t, err)
-	t.Cleanup(func() {
-		defer db.Close()
-		_, err := db.Exec("DROP DATABASE " + name + " WITH (FORCE)")
-		Must(t, err)
-	})
-	address.Path = "/" + name
-	return address.String()
-}
-
-// Must fails the test on an error.
-func Must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-// Read returns the text of a file.
-func Read(t testing.TB, path string) string {
-	t.Helper()
-	text, err := os.ReadFile(path)
-	Must(t, err)
-	return string(text)
-}
-
-// Contains expects a text to contain each of the parts.
-func Contains(t testing.TB, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Errorf("want %q in %q", part, text)
-		}
-	}
 }
 
 // Context returns a context for one step of a test, which ends after [Patience].

@@ -46,9 +46,7 @@ func run(t *testing.T, env []string, program string, args ...string) {
 	t.Helper()
 	command := exec.Command(program, args...)
 	command.Env = append(os.Environ(), env...)
-	if output, err := command.CombinedOutput(); err != nil {
-		t.Fatalf("%v: %v\n%s", command, err, output)
-	}
+	testkit.Run(t, command)
 }
 
 func operate(t *testing.T, s *testkit.Server, want int, method, body string) {

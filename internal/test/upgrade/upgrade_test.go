@@ -34,16 +34,6 @@ func TestAReleaseUnderTheCSharpClient(t *testing.T) {
 	testkit.RunCSharp(t, program, s, s.Env["URL"])
 }
 
-func next[T any](t *testing.T, from <-chan T) (value T) {
-	t.Helper()
-	select {
-	case value = <-from:
-	case <-time.After(testkit.Patience):
-		t.Fatalf("no %T came", value)
-	}
-	return value
-}
-
 func TestAReleaseUnderTheGoClient(t *testing.T) {
 	t.Parallel()
 	first, second := build(t, "first"), build(t, "second")
@@ -63,7 +53,7 @@ func TestAReleaseUnderTheGoClient(t *testing.T) {
 	}
 	announced := func() {
 		t.Helper()
-		if r := next(t, restarts); r.Message != "New swords" || time.Until(r.At) > 5*time.Minute || time.Until(r.At) < 3*time.Minute {
+		if r := testkit.Receive(t, restarts); r.Message != "New swords" || time.Until(r.At) > 5*time.Minute || time.Until(r.At) < 3*time.Minute {
 			t.Fatalf("the restart is %+v", r)
 		}
 	}
@@ -75,10 +65,10 @@ func TestAReleaseUnderTheGoClient(t *testing.T) {
 	recording := filepath.Join(t.TempDir(), "recording")
 	s.Flags = []string{"--record=" + recording}
 	second.replace(s)
-	if r := next(t, restarts); r != (client.Restart{}) {
+	if r := testkit.Receive(t, restarts); r != (client.Restart{}) {
 		t.Errorf("after the restart, the client still expects %+v", r)
 	}
-	if !next(t, builds) {
+	if !testkit.Receive(t, builds) {
 		t.Error("the new build has other types, and the client is not told that it is outdated")
 	}
 	if refusal, _ := errors.AsType[*client.Error](alice.Command("sell", nil).Wait(ctx)); refusal == nil || refusal.Code != protocol.Outdated {
@@ -93,7 +83,7 @@ func TestAReleaseUnderTheGoClient(t *testing.T) {
 	announced()
 	join("Bob")
 	announced()
-	if !next(t, builds) {
+	if !testkit.Receive(t, builds) {
 		t.Error("an old client that logs in afresh is not told that it is outdated")
 	}
 	s.Stop()

@@ -2,7 +2,6 @@ package bindings_test
 
 import (
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -15,32 +14,14 @@ func zoo(t *testing.T) string { return testkit.Build(t, "./internal/tool/binding
 
 func run(t *testing.T, program string, args ...string) string {
 	t.Helper()
-	output, err := exec.Command(program, args...).CombinedOutput()
-	if err != nil {
-		t.Fatalf("%s %q: %v\n%s", program, args, err, output)
-	}
-	return string(output)
+	return testkit.Run(t, exec.Command(program, args...))
 }
 
-func read(t *testing.T, path string) string {
-	t.Helper()
-	text, err := os.ReadFile(path)
-	must(t, err)
-	return string(text)
-}
+var read = testkit.Read
 
-func write(t *testing.T, path, text string) string {
-	t.Helper()
-	must(t, os.WriteFile(path, []byte(text), 0o644))
-	return path
-}
+var write = testkit.Write
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
+var must = testkit.Must
 
 func TestValuesCrossWholeInJavaScript(t *testing.T) {
 	t.Parallel()

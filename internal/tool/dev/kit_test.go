@@ -39,11 +39,7 @@ func newStudio(t testing.TB, flags ...string) *studio {
 
 func (s *studio) path(name string) string { return filepath.Join(s.dir, name) }
 
-func (s *studio) read(name string) string {
-	text, err := os.ReadFile(s.path(name))
-	must(s.t, err)
-	return string(text)
-}
+func (s *studio) read(name string) string { return testkit.Read(s.t, s.path(name)) }
 
 func (s *studio) write(name, text string) { must(s.t, os.WriteFile(s.path(name), []byte(text), 0o644)) }
 

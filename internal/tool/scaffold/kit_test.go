@@ -52,12 +52,7 @@ func (f folder) run(program string, args ...string) string {
 	return output
 }
 
-func (f folder) read(name string) string {
-	f.t.Helper()
-	text, err := os.ReadFile(filepath.Join(f.dir, name))
-	must(f.t, err)
-	return string(text)
-}
+func (f folder) read(name string) string { return testkit.Read(f.t, filepath.Join(f.dir, name)) }
 
 func (f folder) write(name, text string) {
 	f.t.Helper()
