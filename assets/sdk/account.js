@@ -1,6 +1,6 @@
 import { WorldError } from './error.js';
 
-/** @import { Hello } from './connection.js' */
+/** @import { Hello } from './handshake.js' */
 /** @import { Session } from './types.js' */
 
 /** @typedef {{type: string, name?: string, newPassword?: string, jwt?: string}} Request */

@@ -59,7 +59,7 @@ export class Client {
    * @returns {Promise<boolean>}
    */
   async hasGuest() {
-    await this.#connection.guests.restore();
+    await this.#connection.handshake.guests.restore();
     return this.guestSecret !== undefined;
   }
 
@@ -79,7 +79,7 @@ export class Client {
    * @returns {Promise<Session>}
    */
   async rejoin() {
-    const token = this.#connection.tokens.rejoin.value;
+    const token = this.#connection.handshake.tokens.rejoin.value;
     if (!token) throw new WorldError('invalid_token', 'there is no token to rejoin with');
     return this.#connection.enter([{ type: 'login', token }]);
   }
@@ -127,7 +127,8 @@ export class Client {
    */
   command(name, ...rest) {
     const [args = {}, { durable = false } = {}] = rest;
-    const [{ input, mirror, release, emitter }, shapes] = [this.#connection, this.#shapes];
+    const { input, emitter, replica: { mirror, release } } = this.#connection;
+    const shapes = this.#shapes;
     const fields = { name, args: shapes ? shapes.writeArgs(name, args) : args, seen: mirror.interpolation.seen(performance.now()), shape: release.shapeOf(name) };
     this.#unanswered++;
     return /** @type {Promise<any>} */ (input.command(fields, durable).finally(() => this.#unanswered--).then((answer) => {
@@ -243,7 +244,7 @@ export class Client {
    * @returns {Position}
    */
   interpolate(entity, time = performance.now()) {
-    const { input, mirror } = this.#connection;
+    const { input, replica: { mirror } } = this.#connection;
     const past = mirror.interpolation.at(entity, time); // which also notes the moment that the screen shows
     return (entity === this.me && input.prediction?.at(time)) || past;
   }
@@ -265,42 +266,42 @@ export class Client {
 
   /** @returns {Restart | undefined} One that an operator has announced. */
   get restart() {
-    return this.#connection.release.restart;
+    return this.#connection.replica.release.restart;
   }
 
   /** @returns {Session | undefined} What the server said when it last let this client in. */
   get session() {
-    return this.#connection.session;
+    return this.#connection.replica.session;
   }
 
   /** @returns {PlayerStatus | undefined} Only for an attached client. */
   get playerStatus() {
-    return this.#connection.playerStatus;
+    return this.#connection.replica.playerStatus;
   }
 
   /** @returns {string | undefined} The resume token, which is as secret as a password. */
   get token() {
-    return this.#connection.tokens.resume.value;
+    return this.#connection.handshake.tokens.resume.value;
   }
 
   /** @returns {boolean} Whether the client has a token for rejoin. Only the server knows whether it is still good. */
   get canRejoin() {
-    return this.#connection.tokens.rejoin.value !== undefined;
+    return this.#connection.handshake.tokens.rejoin.value !== undefined;
   }
 
   /** @returns {string | undefined} That of this device's guest. Another world takes it too, as login({secret}). */
   get guestSecret() {
-    return this.#connection.guests.secrets[0];
+    return this.#connection.handshake.guests.secrets[0];
   }
 
   /** @returns {number} The tick of the latest update. */
   get tick() {
-    return this.#connection.mirror.tick;
+    return this.#connection.replica.mirror.tick;
   }
 
   /** @returns {ReadonlyMap<number, Entity<G>>} All that is in view, by id, the player included. */
   get entities() {
-    return this.#connection.mirror.entities;
+    return this.#connection.replica.mirror.entities;
   }
 
   /** @returns {Entity<G> | undefined} The player's own entity. */
@@ -310,11 +311,11 @@ export class Client {
 
   /** @returns {Entity<G> | undefined} The space that the player is in, with its shared components. The main one has no entity. */
   get space() {
-    return this.#connection.mirror.space;
+    return this.#connection.replica.mirror.space;
   }
 
   /** @returns {Readonly<Partial<G['resources']>>} The game's public world-wide values, by name. */
   get resources() {
-    return /** @type {any} */ (this.#connection.mirror.resources);
+    return /** @type {any} */ (this.#connection.replica.mirror.resources);
   }
 }

@@ -1,6 +1,6 @@
 import { StoredValue } from './storage.js';
 
-/** @import { Hello } from './connection.js' */
+/** @import { Hello } from './handshake.js' */
 /** @import { WorldError } from './error.js' */
 
 const voidsToken = new Set(['logout', 'kicked', 'save_and_disconnect', 'invalid_token', 'banned']);
