@@ -61,3 +61,12 @@ func TestMishapsOnThePage(t *testing.T) {
 		Actions: map[string]func(){"freeze": func() { server.Signal(syscall.SIGSTOP) }, "thaw": func() { server.Signal(syscall.SIGCONT) }},
 	})
 }
+
+func TestThePageInTheQueue(t *testing.T) {
+	t.Parallel()
+	server, open := testkit.Start(t, "--max-players=1", "--auth=password"), testkit.Start(t, "--max-players=1", "--guests")
+	testkit.RunBrowser(t, testkit.Script{
+		File: "test/queue-page.test.js",
+		Env:  map[string]string{"PAGE": "http://" + server.Addr, "OPEN_PAGE": "http://" + open.Addr},
+	})
+}

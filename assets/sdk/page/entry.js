@@ -14,6 +14,9 @@ const saved = 'You are logged out. Your player is saved.';
 const unconfirmed = 'You are logged out. The server did not confirm a save, so your last moments may be lost.';
 const slowAnswer = 1500; // milliseconds after which a wait is explained
 
+/** @param {Note | undefined} note What the login form is to open with if this page is reloaded. */
+const keepForReload = (note) => history.replaceState({ ...history.state, tickworld: note }, '');
+
 /**
  * Decides what is in front: the login form, the world, or the notice that play has ended or has to wait.
  * A page serves one player. The way back to the form is a reload, so that no game leaves anything for the next user.
@@ -104,8 +107,8 @@ export class Entry {
 
   /** @param {string} [token] */
   async #start(token) {
-    const { tickworld: note = {}, ...others } = history.state ?? {};
-    history.replaceState(others, '');
+    const note = history.state?.tickworld ?? {};
+    keepForReload(undefined);
     this.#show(token ? 'world' : 'nothing');
     if (token) this.#enter(this.#client.resume(token));
     else if (this.#client.canRejoin) this.#end({ code: 'invalid_token' });
@@ -123,6 +126,7 @@ export class Entry {
 
   /** @param {WorldError} cause */
   #fail(cause) {
+    keepForReload(undefined);
     if (this.#leaving && ['logout', 'closed'].includes(cause.code)) return this.#show('nothing');
     if (cause.code === 'logout') return this.#startAfresh({ news: 'You are logged out.' });
     return this.#name || this.#client.canRejoin || cause.voidedBy ? this.#end(cause) : this.#ask({ refusal: cause });
@@ -142,6 +146,7 @@ export class Entry {
     const wait = waitOf(change);
     if (wait) {
       const [title, text, leave] = wait;
+      if (!this.#name && this.#screen !== 'waiting') keepForReload(this.#login.lastAttempt);
       this.#show('waiting');
       this.#ending.open(title, text, { [leave]: () => this.#startAfresh({}) }, false);
     } else if (cause && retryIn) {
@@ -153,6 +158,7 @@ export class Entry {
   }
 
   #play() {
+    keepForReload(undefined);
     if (!this.#name) this.#login.prepare();
     this.#takeName();
     this.#login.clear();
@@ -184,13 +190,14 @@ export class Entry {
   /** @param {Note} note */
   async #startAfresh(note) {
     this.#leaving = true;
+    keepForReload(undefined);
     this.#client.close();
     this.#client.logout(); // which now only drops the tokens
     this.#show('nothing');
     document.title = this.#title;
     const slow = setTimeout(() => this.#ending.open('Waiting for the server', note.news ?? '', {}), slowAnswer);
     if (await infoOf(this.#client).finally(() => clearTimeout(slow))) {
-      history.replaceState({ ...history.state, tickworld: note }, '');
+      keepForReload(note);
       return location.reload();
     }
     // A reload would end at the browser's error page, and say nothing of the save.

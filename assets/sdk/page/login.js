@@ -12,6 +12,7 @@ import { infoOf, worldsOf } from './server.js';
  * @typedef {object} Note
  * @property {string} [name]
  * @property {string} [news]
+ * @property {'guest' | 'account'} [waitedAs] The page was reloaded while this kind of login was waiting to get in.
  * @property {{code?: string, message?: string, needsName?: boolean}} [refusal]
  */
 
@@ -26,9 +27,12 @@ export class Login {
   element = element('div', { className: 'tickworld tickworld-screen tickworld-login', hidden: true });
   /** @type {Info} The usual kind of server, until this one has answered. */
   info = { auth: 'password', signup: true };
+  /** @type {Note | undefined} What a reloaded page needs to repeat the latest attempt. It holds no secret. */
+  lastAttempt;
 
   #client;
   #getJWT;
+  #form = element('form', { className: 'tickworld-card' });
   #guest = element('button', { type: 'button' });
   #or = element('p', { className: 'hint' }, 'or log in');
   #play = element('button', {}, 'Play');
@@ -53,18 +57,21 @@ export class Login {
   constructor(client, { title, intro = '', icon, getJWT, chooseWorld = true }, follow) {
     this.#client = client;
     this.#getJWT = getJWT;
-    const form = element('form', { className: 'tickworld-card' }, element('h1', {}, title), element('p', {}, intro), this.#news);
+    const form = this.#form;
+    form.append(element('h1', {}, title), element('p', {}, intro), this.#news);
     if (chooseWorld) form.append(this.#worlds);
     if (icon) form.prepend(element('img', { src: icon, alt: '', width: 64, height: 64 }));
     form.append(this.#guest, this.#or, this.#name.row, this.#password.row, this.#jwt.row, this.#refusal, this.#question, this.#play, this.#hint);
     this.element.append(form);
     onSubmit(form, async () => {
       this.#news.textContent = this.#refusal.textContent = '';
+      this.lastAttempt = { waitedAs: 'account', name: this.#name.input.value };
       await this.#credentials().then((typed) => follow(client.login(typed)), (refusal) => this.open({ refusal }));
     });
     this.#name.input.oninput = () => this.#unknownName === undefined || this.#offerAccount(undefined);
     this.#guest.onclick = async () => {
       this.#guest.disabled = true; // a second click would make a second guest
+      this.lastAttempt = { waitedAs: 'guest' };
       await follow(client.guest({ create: this.#guestIsUnknown || !(await client.hasGuest()) }));
       this.#guest.disabled = false;
     };
@@ -85,7 +92,7 @@ export class Login {
   }
 
   /** @param {Note} note */
-  open({ name, news = '', refusal }) {
+  open({ name, news = '', refusal, waitedAs }) {
     const { auth } = this.info;
     if (name && auth !== 'jwt') this.#name.input.value = name;
     this.#news.textContent = news;
@@ -101,6 +108,7 @@ export class Login {
     else (next.row.hidden || refusal?.code === 'unknown_name' ? this.#play : next.input).focus();
     if (this.#refusal.textContent) this.#refusal.scrollIntoView({ block: 'nearest' });
     this.#listWorlds();
+    if (waitedAs) this.#waitAgain(waitedAs);
   }
 
   /** @param {string} text Why the client has to try again, which it does by itself. */
@@ -111,6 +119,16 @@ export class Login {
   clear() {
     for (const { clear } of [this.#name, this.#password, this.#jwt]) clear();
     this.#offerAccount(undefined);
+  }
+
+  /**
+   * Repeats the login that a reload cut off. A waiting player has no token yet, and a typed secret is never stored, so that is asked for again.
+   * @param {Note['waitedAs']} waitedAs
+   */
+  #waitAgain(waitedAs) {
+    if (waitedAs === 'guest') this.#guest.click();
+    else if (this.#password.row.hidden && this.#jwt.row.hidden) this.#form.requestSubmit();
+    else this.#news.textContent = 'You were waiting to get in. Log in again now to keep your turn: it is held only for a short time.';
   }
 
   /** @param {string | undefined} name Undefined takes the offer back. */
