@@ -75,6 +75,7 @@ func respawn(t *game.Tick, player ecs.Entity, d dead) error {
 		game.Remove[dead](t, player)
 		life := game.Edit[health](t, player)
 		life.Points = life.Most
+		takeSharesAlong(t, player)
 		t.Place(player, landmark(landOf(t).Map, "from death").At)
 	}
 	return nil

@@ -16,6 +16,12 @@ type invitation struct {
 	Until uint64     `json:"-"` // a tick
 }
 
+// turnedDown tells a host that an invitation was declined, or had no answer in time.
+type turnedDown struct {
+	Name   string `json:"name"`
+	Lapsed bool   `json:"lapsed"`
+}
+
 type inviteArgs struct {
 	Name string `json:"name"`
 }
@@ -24,15 +30,16 @@ var errPartyFull = game.Reject("A party has at most %d members.", partySize)
 
 func installInvitations(g *game.Game) {
 	game.Component[invitation](g, "invitation", game.OwnerOnly)
+	game.Event[turnedDown](g, "turnedDown")
 	game.Command(g, "invite", invite, game.Cooldown(time.Second))
 	game.Command(g, "accept", accept)
 	game.Command(g, "decline", func(t *game.Tick, from ecs.Entity, _ struct{}) error {
-		game.Remove[invitation](t, from)
+		turnDown(t, from, false)
 		return nil
 	})
 	game.Each(g, game.Late, "lapse", func(t *game.Tick, guest ecs.Entity, offer invitation) error {
 		if t.Number() >= offer.Until {
-			game.Remove[invitation](t, guest)
+			turnDown(t, guest, true)
 		}
 		return nil
 	}, game.Every(time.Second))
@@ -69,4 +76,11 @@ func accept(t *game.Tick, from ecs.Entity, _ struct{}) error {
 	}
 	game.Remove[invitation](t, from)
 	return nil
+}
+
+func turnDown(t *game.Tick, guest ecs.Entity, lapsed bool) {
+	if offer, _ := game.Get[invitation](t, guest); t.Exists(offer.From) {
+		t.Send(offer.From, turnedDown{t.Name(guest), lapsed})
+	}
+	game.Remove[invitation](t, guest)
 }

@@ -24,6 +24,8 @@ func TestAnInvitationIsPrivateAndCanBeDeclinedOrLapse(t *testing.T) {
 	eve.Do("invite", inviteArgs{"Bob"})
 	w.Run(invitationLasts + time.Second)
 	equal(t, bob.Try("accept", nil).OK, false)
+	equal(t, gametest.Events[turnedDown](alice), []turnedDown{{"Bob", false}})
+	equal(t, gametest.Events[turnedDown](eve), []turnedDown{{"Bob", true}})
 }
 
 func TestAcceptingLeavesTheOldPartyAndNeverOverfillsTheNew(t *testing.T) {

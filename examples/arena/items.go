@@ -53,8 +53,11 @@ func (s items) mint(t *game.Tick, reason string) items {
 
 // take refuses the command if there are too few, which also rolls back whatever it had done before.
 func (s items) take(kind item, count int) error {
-	if count < 1 || count > s[kind] {
-		return game.Reject("There are not enough %ss.", kind)
+	switch {
+	case count < 1:
+		return game.Reject("Choose at least one.")
+	case count > s[kind]:
+		return game.Reject("Not enough %ss: that takes %d, with %d left.", kind, count, s[kind])
 	}
 	s.add(kind, -count)
 	return nil

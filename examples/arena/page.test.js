@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import test from 'node:test';
+import { Client } from '../../assets/sdk/tickworld.js';
 import { ask, shows } from '../../internal/test/testkit/browser.js';
 import { join } from './page-kit.js';
 
@@ -13,7 +14,13 @@ test('a party forms, talks, hides and shares a crypt', async (t) => {
 
   await bob.getByLabel('A name').fill('<i>Ann</i>');
   await bob.keyboard.press('Enter');
-  await ann.click('#accept');
+  await ann.click('#help-tab'); // an invitation lies over even the tallest panel
+  await ann.click('#decline');
+  await shows(bob, '#party .status', '<i>Ann</i> declines your invitation.');
+  await ann.click('#party-tab');
+  await ann.getByLabel('Invite Bob').click();
+  await bob.tap('#accept');
+  await shows(ann, '#party .status', 'You are now in a party with Bob.');
   await ann.click('#chat-tab');
   await ann.getByLabel('Who hears it').selectOption('Party');
   await ann.getByLabel('Say something').fill('<b>follow me</b>');
@@ -25,6 +32,11 @@ test('a party forms, talks, hides and shares a crypt', async (t) => {
   await shows(ann, '#crypt', 'The lich sleeps');
   await ann.keyboard.up('w');
   await shows(ann, '#members', 'elsewhere');
+  const phone = ann.viewportSize();
+  await ann.setViewportSize({ width: 1100, height: 640 });
+  const [goal, tabs] = await Promise.all(['#crypt', '#tabs'].map((part) => ann.locator(part).boundingBox()));
+  assert.ok(goal.x + goal.width <= tabs.x, 'the goal covers no tab');
+  await ann.setViewportSize(phone);
 
   // One thumb steers while the other taps.
   const screen = await bob.context().newCDPSession(bob);
@@ -44,6 +56,28 @@ test('a party forms, talks, hides and shares a crypt', async (t) => {
   await shows(ann, '#party .status', 'Pick up your loot and walk out first.');
   await ask('restart');
   await shows(ann, '#shown-out', 'The crypt closed while you were away.');
+});
+
+test('on a phone a party takes one row, and hears who leaves it', async (t) => {
+  const url = process.env.BY_THE_CRYPT;
+  const [fay, gus] = [0, 1].map(() => new Client({ url: `${url.replace('http', 'ws')}/ws` }));
+  t.after(() => [fay, gus].forEach((client) => client.close()));
+  const [page] = await Promise.all([join(t, url, 'Eve'), fay.login({ name: 'Fay' }), gus.login({ name: 'Gus' })]);
+  await fay.command('invite', { name: 'Eve' });
+  await page.click('#accept');
+  await shows(page, '#news', 'You are now in a party with Fay.');
+  await gus.command('invite', { name: 'Eve' });
+  await shows(page, '#own-party', 'You would leave your own.');
+
+  await page.click('#party-tab');
+  await page.getByLabel('Invite Gus').click();
+  await shows(page, '#party .status', 'You invite Gus.');
+  await gus.command('accept');
+  await shows(page, '#party .status', 'You are now in a party with Fay and Gus.');
+  const rows = await page.locator('#members li').evaluateAll((frames) => frames.map((frame) => frame.offsetTop));
+  assert.deepEqual(rows, [rows[0], rows[0]]);
+  await fay.command('leaveParty');
+  await shows(page, '#party .status', 'Fay left the party.');
 });
 
 test('one player slays another, and carries the spilled bag home', async (t) => {

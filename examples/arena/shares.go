@@ -36,7 +36,7 @@ func installShares(g *game.Game) {
 		}
 		return nil
 	}), game.Holds(func(s share, into *game.Goods) { s.Spoils.count(into) }))
-	g.OnLeave(takeSharesAlong)
+	g.OnLeave(func(t *game.Tick, player ecs.Entity, _ game.Reason) { takeSharesAlong(t, player) })
 }
 
 func noteFoe(t *game.Tick, e, player ecs.Entity) {
@@ -91,7 +91,7 @@ func (s species) mintSpoils(t *game.Tick) items {
 }
 
 // takeSharesAlong posts a player what it has yet to pick up in a crypt, since that may close before it is back.
-func takeSharesAlong(t *game.Tick, player ecs.Entity, _ game.Reason) {
+func takeSharesAlong(t *game.Tick, player ecs.Entity) {
 	for e := range lootByFinder.Find(t, player) {
 		if pile, _ := game.Get[loot](t, e); inCrypt(t, e) {
 			t.Post(player, share{Spoils: pile.Items})

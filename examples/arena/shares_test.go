@@ -56,3 +56,16 @@ func TestAMemberWhoseLinkIsDownGetsAShareHoweverLateItReturns(t *testing.T) {
 		})
 	}
 }
+
+func TestAMemberWhoFallsAsTheLichDoesKeepsItsShare(t *testing.T) {
+	w := quiet(t)
+	alice, bob := team(w, "Alice", "Bob")
+	enter(w, alice, "The crypt")
+	enter(w, bob, "The crypt")
+	slayAll(w, alice) // five guards
+	hurt(w.Tick(), all[monster](w)[0], bob.ID, 100)
+	slayAll(w, alice) // the lich
+	enter(w, alice, "Way out")
+	w.Run(deathLasts + 2*time.Second)
+	equal(t, []int{carriedBy(w, bob)[gem], carriedBy(w, bob)[blade]}, []int{20, 1})
+}

@@ -29,7 +29,15 @@
  *     windUp: WindUp,
  *   },
  *   resources: { contest: Contest, market: Market, tiles: Terrain },
- *   events: { hit: Hit, said: Said, shared: Shared, shownOut: ShownOut, slain: Slain, swung: Swung },
+ *   events: {
+ *     hit: Hit,
+ *     said: Said,
+ *     shared: Shared,
+ *     shownOut: ShownOut,
+ *     slain: Slain,
+ *     swung: Swung,
+ *     turnedDown: TurnedDown,
+ *   },
  *   commands: {
  *     accept: { args: Record<string, never>, reply: unknown },
  *     barricade: { args: Record<string, never>, reply: unknown },
@@ -159,6 +167,8 @@
 
 /** @typedef {{ item: string, count: number }} Transfer */
 
+/** @typedef {{ name: string, lapsed: boolean }} TurnedDown */
+
 /** @typedef {{ radius: bigint, ghost: boolean }} Walker */
 
 /** @typedef {{ week: string }} WeekArgs */
@@ -203,6 +213,7 @@ export const bindings = {
       shownOut: 'ShownOut',
       slain: 'Slain',
       swung: 'Swung',
+      turnedDown: 'TurnedDown',
     },
     args: {
       accept: {},
@@ -311,13 +322,14 @@ export const bindings = {
       Swung: { by: 'number', reach: 'number' },
       Terrain: { radius: 'bigint', main: ['omitted', 'string', ""], maps: ['map', 'unknown'] },
       Transfer: { item: 'string', count: 'number' },
+      TurnedDown: { name: 'string', lapsed: 'boolean' },
       Walker: { radius: 'bigint', ghost: ['omitted', 'boolean', false] },
       WeekArgs: { week: 'string' },
       WhisperArgs: { to: 'number', text: 'string' },
       WindUp: { from: 'bigint', lands: 'bigint', reach: 'number' },
     },
     digests: {
-      types: 'Qzfo5_jP',
+      types: 'AkiD4Xae',
       commands: {
         accept: 'SVVOw35W',
         barricade: 'SVVOw35W',

@@ -11,7 +11,7 @@ const compass = ['east', 'south-east', 'south', 'south-west', 'west', 'north-wes
 /** @param {Client} client */
 export function startDeath(client) {
   client.onEvent('slain', ({ victim, killer }) => {
-    announce(`${victim} was slain by ${killer}.`);
+    announce(`${victim.replace(/^the /, 'The ')} was slain by ${killer}.`);
     // The event reaches only a page that is there, which is how it tells a death that it saw from one that it missed.
     if (victim === client.me?.name) sessionStorage.sawDeath = client.me.components.epitaph?.when;
   });

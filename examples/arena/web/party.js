@@ -1,21 +1,26 @@
 // The party: its members' health, and invitations.
 import { byId, element } from '/sdk/page.js';
 import { onSend, report, statusLine } from './deals.js';
-import { act, addPanel, announce, showList } from './panels.js';
+import { act, addPanel, showList } from './panels.js';
 import { colorOf, distance, membersOf } from './world.js';
 
+/** @import { Member } from './bindings.js' */
 /** @import { Client, Entity } from './world.js' */
+
+const and = new Intl.ListFormat('en');
 
 /** @param {Client} client */
 export function startParty(client) {
   const status = statusLine();
+  /** On a phone the open panel covers the news, so the party's go to its status line. @param {string} text */
+  const notify = (text) => report(status, { ok: true, outcome: 'handled' }, text);
   /** @param {string} name */
   async function invite(name) {
     report(status, await client.command('invite', { name }), `You invite ${name}.`);
   }
   const strangers = element('ul', { className: 'rows' });
-  strangers.dataset.empty = 'Nobody is near.';
-  const leave = element('button', { onclick: async () => report(status, await client.command('leaveParty')) }, 'Leave the party');
+  strangers.dataset.empty = 'Nobody to invite is near.';
+  const leave = element('button', { onclick: () => client.command('leaveParty').then((reply) => reply.ok || report(status, reply)) }, 'Leave the party');
   const friend = element('input', { placeholder: 'A name', ariaLabel: 'A name', autocomplete: 'off', required: true });
   const form = element('form', { className: 'deal' }, element('div', {}, friend, element('button', {}, 'Invite')));
   onSend(form, status, () => invite(friend.value));
@@ -23,17 +28,20 @@ export function startParty(client) {
 
   byId('accept').onclick = () => act(client, 'accept');
   byId('decline').onclick = () => act(client, 'decline');
+  client.onEvent('turnedDown', ({ name, lapsed }) => notify(`${name} ${lapsed ? 'did not answer' : 'declines'} your invitation.`));
 
-  let company = false;
+  /** @type {Member[] | undefined} The other members, as of the last update. */
+  let company;
   client.on('update', () => {
     const { me } = client;
     if (!me) return;
     const members = membersOf(client);
     const others = members.filter(({ player }) => player !== me.id);
     const near = [...client.entities.values()].filter((e) => e.name && e !== me && !others.some(({ player }) => player === e.id));
-    if (company && others.length === 0) announce('You are on your own again.');
-    company = others.length > 0;
-    leave.hidden = !company;
+    const news = company && describeChange(company, others);
+    if (news) notify(news);
+    company = others;
+    leave.hidden = byId('own-party').hidden = others.length === 0;
     byId('invitation').hidden = !me.components.invitation;
     showList(byId('host'), [me.components.invitation?.name ?? ''], (name) => new Text(name));
     showList(strangers, near.slice(0, 5).map(({ name = '' }) => name), (name) =>
@@ -50,6 +58,18 @@ export function startParty(client) {
       return frame;
     });
   });
+}
+
+/**
+ * @param {Member[]} before
+ * @param {Member[]} after
+ */
+function describeChange(before, after) {
+  /** @type {(some: Member[], others: Member[]) => string} */
+  const onlyIn = (some, others) => and.format(some.filter(({ player }) => !others.some((other) => other.player === player)).map(({ name }) => name));
+  const [joined, left] = [onlyIn(after, before), onlyIn(before, after)];
+  if (joined) return `You are now in a party with ${onlyIn(after, [])}.`;
+  return left && (after.length ? `${left} left the party.` : 'You are on your own again.');
 }
 
 /**

@@ -75,7 +75,8 @@ export function startScene(client, canvas) {
     const friends = new Set(membersOf(client).map(({ player }) => player));
     const here = [...client.entities.values()].filter((entity) => distance(me, entity) < Infinity);
     const figures = here.map((entity) => ({ entity, at: pointOf(client.interpolate(entity, time)) }));
-    for (const { entity, at } of figures.sort((a, b) => a.at.y - b.at.y)) {
+    const depth = (/** @type {typeof figures[0]} */ { entity, at }) => at.y + (entity === me ? 0.5 : 0); // a crowd on one spot must not hide the player
+    for (const { entity, at } of figures.sort((a, b) => depth(a) - depth(b))) {
       originAt(at);
       const ours = friends.has(entity.id) || entity.id === lostBag;
       drawEntity(pen, entity, time, client.tick, ours);
