@@ -16,6 +16,9 @@ type Ledger interface {
 	OfItem(ctx context.Context, serial, before int64, most int) ([]Movement, error)
 	// Holders says who has some unique items now, in order of serial. That outlasts their movements.
 	Holders(ctx context.Context, serials []int64) ([]Holding, error)
+	// AwaitHolders is Holders for one who would bring those items into the game. A deletion books a player's goods out at once,
+	// but its world may yet store that the player gave them away. So this waits for the checkpoint that releases such a player.
+	AwaitHolders(ctx context.Context, serials []int64) ([]Holding, error)
 	// Kinds lists in order up to [MostTotals] of the kinds that have entered or left from one day to another.
 	Kinds(ctx context.Context, since, until Day) ([]string, error)
 	// Totals returns those of one kind, or with "" of all, from one day to another, in order of day, kind and reason.

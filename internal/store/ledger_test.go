@@ -163,3 +163,40 @@ func BenchmarkLedger(b *testing.B) {
 		}
 	})
 }
+
+func TestWhoHoldsAnItemIsOpenUntilItsDeletedHolderHasLeftItsWorld(t *testing.T) {
+	onBoth(t, func(t *testing.T, d database) {
+		w := d.begin("main", longLease)
+		alice, bob := w.create("Alice"), w.create("Bob")
+		w.load(alice)
+		w.book(move(blade, nowhere, on(alice), "forge"))
+		ok(t, w.deleting(alice)())
+		brief, cancel := context.WithTimeout(ctx, 200*time.Millisecond)
+		defer cancel()
+		if holdings, err := w.Ledger.AwaitHolders(brief, []int64{blade.Serial}); err == nil {
+			t.Fatalf("it did not wait, and found %v", holdings)
+		}
+		_, err := w.Ledger.AwaitHolders(ctx, []int64{blade.Serial + 1})
+		ok(t, err)
+
+		last := releasing(alice, `{}`)
+		last.Movements = []port.Movement{move(blade, on(alice), on(bob), "")}
+		w.commit(last)
+		holdings, err := w.Ledger.AwaitHolders(ctx, []int64{blade.Serial})
+		ok(t, err)
+		equal(t, "the holders", holdings, []store.Holding{{Amount: blade, Holder: on(bob), Name: "Bob", World: "main"}})
+	})
+}
+
+func TestADeletedHoldersWorldIsFencedOnceItsLeaseHasLapsed(t *testing.T) {
+	t.Parallel()
+	d := anyDatabase{postgres(t), t}
+	east, west, alice := d.twoWorlds(longLease)
+	east.book(move(blade, nowhere, on(alice), "forge"))
+	ok(t, west.deleting(alice)())
+	d.lapseLeases()
+	holdings, err := west.Ledger.AwaitHolders(ctx, []int64{blade.Serial})
+	ok(t, err)
+	equal(t, "the holders", len(holdings), 0)
+	is(t, east.tryCommit(port.Checkpoint{}), store.ErrFenced)
+}

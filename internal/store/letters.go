@@ -64,17 +64,21 @@ type Key struct {
 	Hash      string
 }
 
+// KeysOf returns the keys of some letters, and when the last of those that have any was posted.
+func KeysOf(letters []port.Letter) (keys []Key, latest int64) {
+	for _, letter := range letters {
+		for _, hash := range letter.Keys {
+			keys, latest = append(keys, Key{Addressee(letter.To), hash}), max(latest, letter.Posted)
+		}
+	}
+	return keys, latest
+}
+
 // DropRepeats returns the letters whose keys are all new, and books the goods of the rest out. It keeps a repeat that is Paid,
 // and sets it aside. The function take stores those keys that are new or have expired by now, to last for [port.KeyLife], and returns them.
 // It may be given a key twice.
 func DropRepeats(letters []port.Letter, take func(keys []Key, now int64) []Key) (kept []port.Letter, dropped []port.Movement) {
-	var keys []Key
-	var now int64
-	for _, letter := range letters {
-		for _, hash := range letter.Keys {
-			keys, now = append(keys, Key{Addressee(letter.To), hash}), max(now, letter.Posted)
-		}
-	}
+	keys, now := KeysOf(letters)
 	if len(keys) == 0 {
 		return letters, nil
 	}

@@ -1,7 +1,6 @@
 package store_test
 
 import (
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -9,11 +8,9 @@ import (
 	"time"
 
 	"github.com/tickworld/tickworld/ecs"
-	"github.com/tickworld/tickworld/internal/core/letters"
 	"github.com/tickworld/tickworld/internal/core/port"
 	"github.com/tickworld/tickworld/internal/store"
 	"github.com/tickworld/tickworld/internal/store/datatools"
-	"github.com/tickworld/tickworld/internal/test/testkit"
 )
 
 func TestAWorldsLettersAndKeysFollowItThroughABackupARenameAndACopy(t *testing.T) {
@@ -140,41 +137,40 @@ func BenchmarkIdleFetch(b *testing.B) {
 	}
 }
 
-// Two worlds post the key "b", and west repeats the key of a letter that east returns.
-// A third transaction holds the key that east stops at, so that west comes while east is part of the way through.
-func TestAReturnDoesNotDeadlockWithAnotherWorldThatPostsTheSameKeys(t *testing.T) {
-	for returned, stopsAt := range map[string]string{"a": "c", "c": "a"} {
-		t.Run(returned, func(t *testing.T) {
-			t.Parallel()
-			d := postgres(t)
-			east, west := d.begin("east", longLease), d.begin("west", longLease)
-			alice := port.Address{Player: east.create("Alice")}
-			east.post(returnable(alice, "unwanted", 0, returned))
-			back := letters.Returned(east.lookUp(1), port.SentBack, posted)
+// postToAbsentPlayers posts an expired letter to each of so many players, whose accounts need not exist.
+func (w *anyWorld) postToAbsentPlayers(count int) {
+	var expired []port.Letter
+	for n := range count {
+		expired = append(expired, returnable(port.Address{Player: ecs.Entity(1 + n)}, n, 1))
+	}
+	w.post(expired...)
+}
 
-			db := d.raw()
-			third, err := db.Begin()
-			ok(t, err)
-			defer third.Rollback()
-			var pid int
-			ok(t, third.QueryRow(`INSERT INTO letter_keys VALUES ($1, $2, 0) RETURNING pg_backend_pid()`, alice.Player, stopsAt).Scan(&pid))
-			blockedBy := func(blocker int) (blocked int) {
-				ok(t, db.QueryRow(`SELECT coalesce(max(pid), 0) FROM pg_stat_activity WHERE $1 = ANY(pg_blocking_pids(pid))`, blocker).Scan(&blocked))
-				return blocked
+func TestASweepIsOneTransactionHoweverManyAddresseesItHas(t *testing.T) {
+	onBoth(t, func(t *testing.T, d database) {
+		w := d.begin("main", longLease)
+		w.postToAbsentPlayers(port.SweepLetters - 1)
+		w.post(returnable(port.Address{World: "unborn"}, 0, 1))
+		w.sweep() // which on SQLite leaves all to one checkpoint
+		d.awaitCount("letters WHERE returned <> ''", port.SweepLetters)
+		if d.url != "" {
+			d.awaitCount("(SELECT DISTINCT xmin::text FROM letters) AS transactions", 1)
+			d.awaitCount("claims", 0)
+		}
+	})
+}
+
+// BenchmarkFullSweep returns one letter for each of as many absent players as a sweep takes.
+func BenchmarkFullSweep(b *testing.B) {
+	for name, open := range map[string]func(testing.TB) database{"sqlite": sqlite, "postgres": postgres} {
+		b.Run(name, func(b *testing.B) {
+			w := open(b).begin("main", longLease)
+			for b.Loop() {
+				b.StopTimer()
+				w.postToAbsentPlayers(port.SweepLetters)
+				b.StartTimer()
+				w.sweep()
 			}
-
-			eastDone, westDone := make(chan error, 1), make(chan error, 1)
-			go func() {
-				eastDone <- east.tryCommit(port.Checkpoint{Acks: []port.LetterID{1}, Letters: []port.Letter{back, letter(alice, "b", "b"), letter(alice, "other", stopsAt)}})
-			}()
-			testkit.Eventually(t, "east to wait", func() bool { return blockedBy(pid) != 0 })
-			go func() {
-				westDone <- west.tryCommit(port.Checkpoint{Letters: []port.Letter{letter(alice, "repeat", returned), letter(alice, "b", "b")}})
-			}()
-			testkit.Eventually(t, "west to wait or end", func() bool { return len(westDone) > 0 || blockedBy(blockedBy(pid)) != 0 })
-			ok(t, third.Rollback())
-			ok(t, errors.Join(testkit.Receive(t, eastDone), testkit.Receive(t, westDone)))
-			equal(t, "the letters", []string{bodies(east.waiting(alice)), bodies(east.waiting(toSender))}, []string{"b other", "unwanted"})
 		})
 	}
 }

@@ -33,8 +33,16 @@ func (m *memory) lock() (unlock func()) {
 
 func (m *memory) connect() *store.Store {
 	p := &memoryProcess{memory: m}
-	return &store.Store{Saves: p, Records: memoryRecords{m.store, m}, Accounts: p, Letters: p, History: p, Ledger: &m.store.Ledger}
+	return &store.Store{Saves: p, Records: memoryRecords{m.store, m}, Accounts: p, Letters: p, History: p, Ledger: memoryLedger{Ledger: &m.store.Ledger}}
 }
+
+// memoryLedger leaves out what keeps operators' requests apart, since those need a real server.
+type memoryLedger struct {
+	*memstore.Ledger
+	missingMethods
+}
+
+type missingMethods struct{ store.Ledger }
 
 // memoryRecords sets the clock for a read that depends on it.
 type memoryRecords struct {

@@ -107,9 +107,9 @@ func (c *Config) checkItems(ctx context.Context, a arrival) error {
 	if err != nil {
 		return err
 	}
-	booked, err := c.Store.Ledger.Holders(ctx, serialsOf(gained))
+	booked, err := c.Store.Ledger.AwaitHolders(ctx, serialsOf(gained))
 	if err != nil {
-		return err
+		return fmt.Errorf("nothing was done: %w", err)
 	}
 	wanted, held := countItems(gained), map[item]bool{}
 	for _, h := range slices.Concat(booked, unbooked) {

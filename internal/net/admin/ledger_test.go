@@ -15,6 +15,7 @@ import (
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"github.com/tickworld/tickworld/ecs"
 	"github.com/tickworld/tickworld/internal/account"
@@ -205,6 +206,34 @@ func TestAnItemStaysReservedForARepairWhoseRequestTimedOut(t *testing.T) {
 		}
 		close(world.write)
 		holds(t, send(routes, "PUT /players/Bob/save", holding(7)).Body.String(), `"ok":true`)
+		synctest.Wait()
+	})
+}
+
+func TestARepairWaitsForWhatADeletedPlayerDidWithAnItem(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c, world := still(t), slowWorld{write: make(chan struct{}), repairs: new(atomic.Int32)}
+		c.World, c.Unbooked = world, func() ([]store.Holding, error) { return nil, nil }
+		close(world.write)
+		_, err := c.Store.Begin(t.Context(), store.World{Name: "main", Lease: time.Hour})
+		must(t, err)
+		holder := func(name string) port.Holder {
+			a, err := c.Store.Accounts.Create(t.Context(), account.New{Name: name})
+			must(t, err)
+			_, err = c.Store.Load(t.Context(), port.Load{Player: a.ID})
+			must(t, err)
+			return port.Holder{Place: port.OnEntity, Entity: a.ID}
+		}
+		bob, carol := holder("Bob"), holder("Carol")
+		sword := port.Amount{Good: port.Good{Kind: "sword", Serial: 7}, Count: 1}
+		must(t, c.Store.Commit(t.Context(), &port.Checkpoint{Number: 1, Movements: []port.Movement{{Amount: sword, To: bob}}}))
+		_, err = c.Store.Accounts.Change(t.Context(), account.Delete(bob.Entity, 0))
+		must(t, err)
+
+		routes := admin.Handler(c)
+		holds(t, send(routes, "PUT /players/Alice/save", holding(7)).Body.String(), "nothing was done")
+		must(t, c.Store.Commit(t.Context(), &port.Checkpoint{Number: 2, Released: []ecs.Entity{bob.Entity}, Movements: []port.Movement{{Amount: sword, From: bob, To: carol}}}))
+		holds(t, send(routes, "PUT /players/Alice/save", holding(7)).Body.String(), "as Carol holds it now")
 		synctest.Wait()
 	})
 }

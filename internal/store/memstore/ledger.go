@@ -10,7 +10,7 @@ import (
 	"github.com/tickworld/tickworld/internal/store"
 )
 
-// Ledger implements [store.Ledger].
+// Ledger has the methods of a [store.Ledger] that only read and prune.
 type Ledger struct {
 	store     *Store
 	movements []store.Movement // oldest first
@@ -140,6 +140,3 @@ func (l *Ledger) Prune(_ context.Context, bounds store.Bounds) error {
 func (l *Ledger) Balance(_ context.Context, player ecs.Entity) ([]port.Amount, error) {
 	return l.balances.Of(player), nil
 }
-
-// Reserve has nobody to keep out, as nothing else can be running.
-func (l *Ledger) Reserve(context.Context, []int64) (release func(), _ error) { return func() {}, nil }

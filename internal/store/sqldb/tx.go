@@ -7,6 +7,7 @@ import (
 	"database/sql"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"net/url"
 	"path/filepath"
 	"strings"
@@ -163,6 +164,15 @@ func (t *Tx) Locking(clause string) string {
 		return " " + clause
 	}
 	return ""
+}
+
+// InLockOrder is SQL that chooses a table's rows as a condition does, and locks them in order of a column of numbers.
+// An UPDATE or a DELETE by itself locks in whatever order its plan meets them, so two could deadlock.
+func (t *Tx) InLockOrder(table, column, condition string) string {
+	if t.Postgres { // "+ 0" keeps the planner from walking the whole table in order
+		return fmt.Sprintf(`%[2]s = ANY(ARRAY(SELECT %[2]s FROM %[1]s WHERE %[3]s ORDER BY %[2]s + 0 FOR UPDATE))`, table, column, condition)
+	}
+	return condition
 }
 
 // Numbers is SQL for the rows of a parameter that is a [List], in a column named value.

@@ -12,7 +12,7 @@ import (
 
 func (s saves) Commit(ctx context.Context, c *port.Checkpoint) error {
 	r := s.run.Load()
-	return s.transact(ctx, s.own, func(t *sqldb.Tx) {
+	err := s.transact(ctx, s.own, func(t *sqldb.Tx) {
 		var applied uint64
 		switch current := t.Row([]any{&applied}, `UPDATE worlds SET lease_until = `+t.Clock()+` + $3 WHERE id = $1 AND epoch = $2 RETURNING checkpoint`,
 			r.id, r.epoch, r.Lease.Milliseconds()); {
@@ -24,6 +24,12 @@ func (s saves) Commit(ctx context.Context, c *port.Checkpoint) error {
 			s.apply(t, r, c)
 		}
 	})
+	if err == nil {
+		for _, player := range c.Released {
+			s.loaded.Delete(player)
+		}
+	}
+	return err
 }
 
 func (s saves) apply(t *sqldb.Tx, r *run, c *port.Checkpoint) {
@@ -31,11 +37,13 @@ func (s saves) apply(t *sqldb.Tx, r *run, c *port.Checkpoint) {
 	account.ApplyGameBans(accountTx{t, r}, c.Bans)
 	keepVersions(t, before)
 	writePlayers(t, c.Players, c.Ranking)
+	lockSaves(t, after)
 	writeEntities(t, r.id, c.Entities)
 	writeResources(t, r.id, c.Resources)
 	writeShapes(t, c.Shapes)
 	if s.shared() {
 		release(t, r.id, c.Released)
+		lockKeys(t, c)
 		wakeAddressees(t, store.DueAddressees(c.Letters)...)
 	}
 	dropped := writeLetters(t, r.id, c.Acks, c.Letters)

@@ -55,13 +55,24 @@ func ReadHistory(t *sqldb.Tx, player ecs.Entity) (all []store.WholeVersion) {
 // versionRow is what decides whether a version is added, and which are thinned out.
 type versionRow struct{ id, at, digest int64 }
 
+func playersOf(keeps []port.Keep) (players []ecs.Entity) {
+	for _, keep := range keeps {
+		players = append(players, keep.Player)
+	}
+	return players
+}
+
+// lockSaves takes the locks that [keepVersions] will need, for a transaction that locks letters before it gets there.
+func lockSaves(t *sqldb.Tx, keeps []port.Keep) {
+	if t.Postgres && len(keeps) > 0 {
+		t.Exec(`SELECT FROM saves WHERE player`+t.Among()+` FOR KEY SHARE`, sqldb.List(playersOf(keeps)))
+	}
+}
+
 // keepVersions adds stored saves to their players' histories, and thins those.
 func keepVersions(t *sqldb.Tx, keeps []port.Keep) {
 	for some := range slices.Chunk(keeps, versionsAtOnce) {
-		var players []ecs.Entity
-		for _, keep := range some {
-			players = append(players, keep.Player)
-		}
+		players := playersOf(some)
 		bundles, keys, histories := bundleSaves(t, players), readKeys(t, players), map[ecs.Entity][]versionRow{}
 		var player ecs.Entity
 		var v versionRow

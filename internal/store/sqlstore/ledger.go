@@ -99,11 +99,15 @@ func (s ledger) OfItem(ctx context.Context, serial, before int64, most int) ([]s
 
 func (s ledger) Holders(ctx context.Context, serials []int64) ([]store.Holding, error) {
 	t := s.reads.Auto(ctx)
-	holdings := sqldb.Collect(t, func(h *store.Holding) []any {
+	holdings := readHolders(t, serials)
+	return holdings, t.Err
+}
+
+func readHolders(t *sqldb.Tx, serials []int64) []store.Holding {
+	return sqldb.Collect(t, func(h *store.Holding) []any {
 		return []any{&h.Serial, &h.Kind, &h.Count, &h.Holder.Place, (*int64)(&h.Holder.Entity), &h.Name, &h.World}
 	}, `SELECT serial, kind, count, place, entity, `+nameIn("accounts", "entity")+`, `+nameIn("worlds", "world")+`
 		FROM unique_items WHERE serial`+t.Among()+` ORDER BY serial, kind, place, entity`, sqldb.List(serials))
-	return holdings, t.Err
 }
 
 func (s ledger) Kinds(ctx context.Context, since, until store.Day) ([]string, error) {

@@ -59,7 +59,10 @@ func (s letters) Amend(ctx context.Context, id port.LetterID, to *port.Address) 
 		return forCore()
 	}
 	moved, booked := store.Readdress(found[0], to, time.Now().UnixMilli())
-	switch err := s.unlessOwned(ctx, amendment.From, func(t *sqldb.Tx) {
+	switch err := s.write(ctx, func(t *sqldb.Tx) {
+		if owner, owned := r.lockAddressees(t, []port.Address{amendment.From})[amendment.From]; owned {
+			t.Fail(store.OwnedError{World: owner})
+		}
 		unlinkKeys(t, []port.LetterID{id})
 		writeLetters(t, NoWorld, []port.LetterID{id}, moved)
 		r.bookApart(t, booked)
@@ -72,38 +75,4 @@ func (s letters) Amend(ctx context.Context, id port.LetterID, to *port.Address) 
 	default:
 		return nil, err
 	}
-}
-
-// unlessOwned changes an addressee's letters while no world can take it, or fails with a [store.OwnedError].
-func (d *db) unlessOwned(ctx context.Context, who port.Address, change func(*sqldb.Tx)) error {
-	return d.write(ctx, func(t *sqldb.Tx) {
-		if owner := d.run.Load().lockAddressee(t, who); owner != "" {
-			t.Fail(store.OwnedError{World: owner})
-		}
-		change(t)
-	})
-}
-
-// lockAddressee keeps every world from taking an addressee until t ends, or names the world that has it:
-// then t must be rolled back. As a login does, it fences an owner whose lease has lapsed.
-func (r *run) lockAddressee(t *sqldb.Tx, who port.Address) (owner string) {
-	if who.World != "" {
-		const named = `convert_to(name, 'UTF8') = $1` // a letter's name for a world may be any bytes
-		if lockName(t, who.World); r.mayFence() {
-			t.Exec(`
-				UPDATE worlds SET epoch = epoch + 1, lease_until = 0 WHERE id = (
-					SELECT id FROM worlds WHERE `+named+` AND id <> $2 AND lease_until BETWEEN 1 AND `+t.Clock()+` FOR UPDATE SKIP LOCKED)`,
-				[]byte(who.World), r.id)
-		}
-		return sqldb.Value[string](t, `SELECT name FROM worlds WHERE `+named+` AND lease_until > 0`, []byte(who.World))
-	}
-	if who.Player < port.FirstNonPlayerID {
-		r.fenceOwner(t, who.Player)
-	}
-	var world, epoch int64
-	t.Row([]any{&world, &epoch}, `
-		INSERT INTO claims VALUES ($1, $2, 0) ON CONFLICT (player) DO UPDATE SET epoch = claims.epoch
-		RETURNING world, epoch`, store.Addressee(who), NoWorld)
-	t.Exec(`DELETE FROM claims WHERE player = $1`, store.Addressee(who)) // the row stays locked; an owner's comes back with the rollback
-	return sqldb.Value[string](t, `SELECT name FROM worlds WHERE id = $1 AND epoch = $2`, world, epoch)
 }

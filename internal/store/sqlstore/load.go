@@ -12,8 +12,6 @@ import (
 	"github.com/tickworld/tickworld/internal/store/sqldb"
 )
 
-// A row of claims says which world owns a player. On SQLite the lock on the data folder does instead.
-
 const releasePoll = 500 * time.Millisecond
 
 var (
@@ -26,8 +24,11 @@ func (s saves) Load(ctx context.Context, load port.Load) (loaded port.Loaded, er
 		loaded, err = s.acquireAndRead(ctx, load)
 	} else {
 		t := s.reads.Auto(ctx)
+		s.loaded.Store(load.Player, nil)
 		loaded = s.readUnlessMoved(t, load)
-		err = t.Err
+		if err = t.Err; err != nil {
+			s.loaded.Delete(load.Player)
+		}
 	}
 	switch {
 	case errors.Is(err, errMoved):
@@ -64,7 +65,7 @@ func (s saves) acquireAndRead(ctx context.Context, load port.Load) (loaded port.
 
 	for deadline := time.Now().Add(store.ReleaseWait); ; {
 		var won bool
-		var fenced string
+		var fenced []string
 		err := s.write(ctx, func(t *sqldb.Tx) {
 			won, fenced = s.run.Load().acquire(t, load.Player)
 			// Also if another world has the player: a login that is only passing through must not end its session there.
@@ -77,8 +78,8 @@ func (s saves) acquireAndRead(ctx context.Context, load port.Load) (loaded port.
 				t.Fail(errOwned) // nothing to commit
 			}
 		})
-		if err == nil && fenced != "" {
-			s.run.Load().Log.Warn("fencing a world whose lease has lapsed", "holder", fenced, "player", load.Player)
+		if err == nil && len(fenced) > 0 {
+			s.run.Load().Log.Warn("fencing a world whose lease has lapsed", "holder", fenced[0], "player", load.Player)
 		}
 		if won || err != nil && !errors.Is(err, errOwned) {
 			return loaded, err
@@ -98,11 +99,11 @@ func (s saves) acquireAndRead(ctx context.Context, load port.Load) (loaded port.
 //
 // It reads our own epoch without locking it, so loads and checkpoints never wait for each other.
 // If we are fenced meanwhile, the row bears the old epoch and is void.
-func (r *run) acquire(t *sqldb.Tx, player ecs.Entity) (won bool, fenced string) {
+func (r *run) acquire(t *sqldb.Tx, player ecs.Entity) (won bool, fenced []string) {
 	if !t.Has(`SELECT 1 FROM worlds WHERE id = $1 AND epoch = $2`, r.id, r.epoch) {
 		t.Fail(store.ErrFenced)
 	}
-	fenced = r.fenceOwner(t, player)
+	fenced = r.fenceOwners(t, []ecs.Entity{player})
 	return t.Has(`
 		INSERT INTO claims VALUES ($1, $2, $3)
 		ON CONFLICT (player) DO UPDATE SET world = $2, epoch = $3
@@ -110,29 +111,12 @@ func (r *run) acquire(t *sqldb.Tx, player ecs.Entity) (won bool, fenced string) 
 		RETURNING true`, player, r.id, r.epoch), fenced
 }
 
-// mayFence gives other worlds one lease's time to come back after an outage of the database, which lapses every lease.
-func (r *run) mayFence() bool { return !r.listener.downWithin(r.Lease) }
-
-// fenceOwner raises the epoch of the world that owns a player, if its lease has lapsed, and returns its name.
-// One whose row is locked is in the middle of a checkpoint, and is left alone.
-func (r *run) fenceOwner(t *sqldb.Tx, player ecs.Entity) (owner string) {
-	if r.mayFence() {
-		t.Row([]any{&owner}, `
-		UPDATE worlds SET epoch = epoch + 1, lease_until = 0 WHERE id = (
-			SELECT id FROM worlds JOIN claims ON (claims.world, claims.epoch) = (worlds.id, worlds.epoch)
-			WHERE player = $1 AND id <> $2 AND lease_until <= `+t.Clock()+`
-			FOR UPDATE OF worlds SKIP LOCKED)
-		RETURNING name`, player, r.id)
-	}
-	return owner
-}
-
 // release gives up a world's players, and drops the requests for them.
 func release(t *sqldb.Tx, world int64, players []ecs.Entity) {
 	if len(players) == 0 {
 		return
 	}
-	t.Exec(`DELETE FROM claims WHERE world = $1 AND player = ANY($2::bigint[])`, world, players)
+	t.Exec(`DELETE FROM claims WHERE `+t.InLockOrder("claims", "player", `world = $1 AND player = ANY($2::bigint[])`), world, players)
 	wake(t, releasedKey, players...)
 	// A statement of its own, to see a request that was posted while the one above waited for a lock.
 	t.Exec(`DELETE FROM notices WHERE world = $1 AND release AND player = ANY($2::bigint[])`, world, players)
@@ -141,9 +125,7 @@ func release(t *sqldb.Tx, world int64, players []ecs.Entity) {
 func (s saves) OtherOwner(ctx context.Context, player ecs.Entity) (world string, err error) {
 	t := s.reads.Auto(ctx)
 	if s.shared() {
-		world = sqldb.Value[string](t, `
-			SELECT name FROM worlds JOIN claims ON (claims.world, claims.epoch) = (worlds.id, worlds.epoch)
-			WHERE player = $1 AND id <> $2 AND lease_until > `+t.Clock(), player, s.run.Load().id)
+		world = sqldb.Value[string](t, `SELECT name FROM `+liveClaims+` WHERE player = $1 AND id <> $2 AND lease_until > `+t.Clock(), player, s.run.Load().id)
 	}
 	return world, t.Err
 }

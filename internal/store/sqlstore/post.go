@@ -18,11 +18,11 @@ func writeLetters(t *sqldb.Tx, world int64, handled []port.LetterID, posted []po
 		return nil
 	}
 	replaced := store.Replaced(posted)
-	posted, dropped = store.DropRepeats(posted, func(keys []store.Key, now int64) []store.Key { return takeKeys(t, keys, now, replaced) })
+	posted, dropped = store.DropRepeats(posted, func(keys []store.Key, now int64) []store.Key { return takeKeys(t, keys, now) })
 	linkKeys(t, posted, insertLetters(t, posted))
 	unlinkKeys(t, replaced)
 	// After the insertion, which may wait for the deletion of an account, which may wait for these rows.
-	if len(handled) > 0 && t.Exec(`DELETE FROM letters WHERE id`+t.Among(), sqldb.List(handled)) != len(handled) {
+	if len(handled) > 0 && t.Exec(`DELETE FROM letters WHERE `+t.InLockOrder("letters", "id", `id`+t.Among()), sqldb.List(handled)) != len(handled) {
 		t.Fail(store.ErrLetterGone)
 	}
 	t.Exec(`INSERT INTO letter_counts VALUES ($1, $2) ON CONFLICT (world) DO UPDATE SET added = letter_counts.added + $2`, world, len(posted)-len(handled))
@@ -64,5 +64,5 @@ func insertLetters(t *sqldb.Tx, letters []port.Letter) (ids []int64) {
 
 // setAsideLettersOf keeps the letters of a deleted player from every fetch, and lets sweeps find them.
 func setAsideLettersOf(t *sqldb.Tx, player ecs.Entity) {
-	t.Exec(`UPDATE letters SET set_aside = $2 WHERE addressee = $1 AND set_aside = ''`, player, port.NoAccount)
+	t.Exec(`UPDATE letters SET set_aside = $2 WHERE `+t.InLockOrder("letters", "id", `addressee = $1 AND set_aside = ''`), player, port.NoAccount)
 }

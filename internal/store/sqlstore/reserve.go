@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tickworld/tickworld/ecs"
+	"github.com/tickworld/tickworld/internal/core/port"
 	"github.com/tickworld/tickworld/internal/store"
 	"github.com/tickworld/tickworld/internal/store/sqldb"
 )
@@ -18,7 +20,10 @@ const (
 	releaseRetry = time.Second
 )
 
-var errReserved = errors.New("an earlier request that holds one of these unique items has not ended yet")
+var (
+	errReserved = errors.New("an earlier request that holds one of these unique items has not ended yet")
+	errLeaving  = errors.New("one of these unique items belonged to a deleted player, who has yet to leave its world")
+)
 
 func (s ledger) Reserve(ctx context.Context, serials []int64) (release func(), err error) {
 	r, reservation := s.run.Load(), rand.Int64()
@@ -43,12 +48,7 @@ func (s ledger) Reserve(ctx context.Context, serials []int64) (release func(), e
 
 // reserve takes all the serials in a list or fails. As a login does, it fences a world that is in its way and whose lease has lapsed.
 func (r *run) reserve(t *sqldb.Tx, list string, count int, reservation int64) {
-	if t.Postgres && r.mayFence() {
-		t.Exec(`
-			UPDATE worlds SET epoch = epoch + 1, lease_until = 0 WHERE id IN (
-				SELECT id FROM worlds WHERE (id, epoch) IN (SELECT world, epoch FROM reserved_items WHERE serial`+t.Among()+`)
-				AND id <> $2 AND lease_until <= `+t.Clock()+` FOR UPDATE SKIP LOCKED)`, list, r.id)
-	}
+	r.fence(t, `(id, epoch) IN (SELECT world, epoch FROM reserved_items WHERE serial`+t.Among()+`)`, list)
 	if t.Exec(`
 		INSERT INTO reserved_items SELECT value, $2, $3, $4 FROM (`+t.Numbers("$1")+`) AS wanted WHERE true
 		ON CONFLICT (serial) DO UPDATE SET reservation = $2, world = $3, epoch = $4
@@ -61,4 +61,36 @@ func (s ledger) unreserve(reservation int64) error {
 	ctx, cancel := context.WithTimeout(context.Background(), 10*releaseRetry)
 	defer cancel()
 	return s.write(ctx, func(t *sqldb.Tx) { t.Exec(`DELETE FROM reserved_items WHERE reservation = $1`, reservation) })
+}
+
+func (s ledger) AwaitHolders(ctx context.Context, serials []int64) ([]store.Holding, error) {
+	t := s.reads.Auto(ctx)
+	deletedHolders := func() []ecs.Entity {
+		return sqldb.Column[ecs.Entity](t, `
+			SELECT DISTINCT from_entity FROM movements WHERE serial`+t.Among()+` AND serial <> 0 AND reason = $2
+			AND NOT EXISTS (SELECT 1 FROM accounts WHERE accounts.id = from_entity) ORDER BY from_entity`, sqldb.List(serials), port.ReasonDeleted)
+	}
+	for {
+		if deleted := deletedHolders(); !s.anyOwned(t, deleted) {
+			// Another holder may have been deleted meanwhile.
+			if holdings := readHolders(t, serials); t.Err != nil || slices.Equal(deletedHolders(), deleted) {
+				return holdings, t.Err
+			}
+		}
+		if !store.Pause(ctx, reservePoll, nil) {
+			return nil, errLeaving
+		}
+	}
+}
+
+// anyOwned reports whether a world that can still commit owns one of some players. It fences one whose lease has lapsed.
+func (d *db) anyOwned(reading *sqldb.Tx, players []ecs.Entity) (owned bool) {
+	if !d.shared() || len(players) == 0 {
+		return slices.ContainsFunc(players, func(player ecs.Entity) bool {
+			_, loaded := d.loaded.Load(player)
+			return loaded
+		})
+	}
+	reading.Fail(d.write(reading.Ctx, func(t *sqldb.Tx) { owned = len(d.run.Load().lockPlayers(t, players)) > 0 }))
+	return owned
 }

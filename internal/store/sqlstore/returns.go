@@ -2,7 +2,6 @@ package sqlstore
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -12,39 +11,34 @@ import (
 	"github.com/tickworld/tickworld/internal/store/sqldb"
 )
 
-// Sweep takes a transaction for each addressee, since one that locked several could deadlock with a checkpoint.
-func (s saves) Sweep(ctx context.Context, sweep *port.Sweep) (swept port.Swept, err error) {
+func (s saves) Sweep(ctx context.Context, sweep *port.Sweep) (port.Swept, error) {
 	reading, r := s.reads.Auto(ctx), s.run.Load()
 	found := r.findUndeliverable(reading, sweep)
-	if swept.More = len(found) == port.SweepLetters; !s.shared() {
+	swept := port.Swept{More: len(found) == port.SweepLetters}
+	if !s.shared() || len(found) == 0 || reading.Err != nil {
 		swept.ForCore = found
 		return swept, reading.Err
 	}
-	byAddressee := map[port.Address][]port.LetterID{}
+	var addressees []port.Address
 	for _, a := range found {
-		byAddressee[a.From] = append(byAddressee[a.From], a.Letter)
+		addressees = append(addressees, a.From)
 	}
-	owners := map[port.Address]string{}
-	for _, a := range found {
-		if _, tried := owners[a.From]; !tried {
-			err := s.unlessOwned(ctx, a.From, func(t *sqldb.Tx) {
-				// Read under the lock, as another world may have returned them.
-				ids, returned, moved := store.Return(readLetters(t, `id`+t.Among(), sqldb.List(byAddressee[a.From])), sweep.Now, time.Now().UnixMilli())
-				writeLetters(t, NoWorld, ids, returned)
-				r.bookApart(t, moved)
-			})
-			owned, isOwned := errors.AsType[store.OwnedError](err)
-			if err != nil && !isOwned {
-				return port.Swept{}, err
+	err := s.write(ctx, func(t *sqldb.Tx) {
+		owners := r.lockAddressees(t, addressees)
+		var unowned []port.LetterID
+		for _, a := range found {
+			if owner, owned := owners[a.From]; !owned {
+				unowned = append(unowned, a.Letter)
+			} else if owner == r.Name {
+				swept.ForCore = append(swept.ForCore, a)
 			}
-			owners[a.From] = owned.World
-			store.ReportProgress(ctx)
 		}
-		if owners[a.From] == r.Name {
-			swept.ForCore = append(swept.ForCore, a)
-		}
-	}
-	return swept, reading.Err
+		// Read under the locks, as another world may have returned them.
+		ids, returned, moved := store.Return(readLetters(t, `id`+t.Among(), sqldb.List(unowned)), sweep.Now, time.Now().UnixMilli())
+		writeLetters(t, NoWorld, ids, returned)
+		r.bookApart(t, moved)
+	})
+	return swept, err
 }
 
 // findUndeliverable leaves out the addressees of other live worlds, which could otherwise fill every sweep.

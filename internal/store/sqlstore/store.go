@@ -1,15 +1,16 @@
 // Package sqlstore implements [store.Store] in SQLite, for one world, and in PostgreSQL, for several.
 // Both run the same SQL, except where only PostgreSQL has other worlds to lock out and to notify.
 //
-// So that worlds cannot deadlock, a transaction locks at most one world's row, and takes its
-// locks in this order: a world's name, world, directory, counter, account, saves, parts, ranks, history, claims, notices, keys, letters, the ledger.
-// A checkpoint adds versions to history last too, of players whom only its own world writes.
+// So that worlds cannot deadlock, a transaction waits for at most one world's row, and takes its locks in this order: the names of
+// worlds, worlds, directory, counters, accounts, saves, parts, ranks, history, claims, notices, keys, letters, the ledger.
+// Claims, keys and letters are each locked in sorted order. A checkpoint also adds to history last, for players that only it writes.
 package sqlstore
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -34,6 +35,7 @@ type db struct {
 
 	folder   *flock.Flock    // SQLite only
 	logFile  string          // SQLite only
+	loaded   sync.Map        // SQLite only: the players that the world owns, as keys
 	postgres *pgx.ConnConfig // PostgreSQL only
 	schema   string          // likewise: where the tables are
 

@@ -22,7 +22,7 @@ func (s records) Where(ctx context.Context, players []ecs.Entity) (map[ecs.Entit
 		if slices.Contains(listening, listenKey(s.schema, id, epoch)) {
 			worlds[player] = world
 		}
-	}, `SELECT player, name, id, worlds.epoch FROM claims JOIN worlds ON (claims.world, claims.epoch) = (worlds.id, worlds.epoch)
+	}, `SELECT player, name, id, worlds.epoch FROM `+liveClaims+`
 		WHERE player`+t.Among()+` AND id <> $2 AND lease_until > `+t.Clock()+`
 		EXCEPT SELECT json_array_elements_text(absent::json)::bigint, name, id, epoch FROM worlds`, sqldb.List(players), s.run.Load().id)
 	return worlds, t.Err
