@@ -18,15 +18,17 @@ func Requires(role string, or ...string) CommandOption {
 
 // HasRole reports whether a player in the world has a role, from an operator or from its JWT.
 // Roles change while a player plays, so ask each time.
-func (t *Tick) HasRole(player ecs.Entity, role string) bool { return t.profile(player).Roles.Has(role) }
+func (t *Tick) HasRole(player ecs.Entity, role string) bool {
+	return profileOf(t, player).Roles.Has(role)
+}
 
 // Roles returns the roles of a player in the world, in order.
-func (t *Tick) Roles(player ecs.Entity) []string { return t.profile(player).Roles.List() }
+func (t *Tick) Roles(player ecs.Entity) []string { return profileOf(t, player).Roles.List() }
 
 // IsGuest reports whether a player in the world is a guest who has yet to claim its account.
-func (t *Tick) IsGuest(player ecs.Entity) bool { return t.profile(player).Guest }
+func (t *Tick) IsGuest(player ecs.Entity) bool { return profileOf(t, player).Guest }
 
-func (t *Tick) profile(player ecs.Entity) port.Profile {
+func profileOf(t *Tick, player ecs.Entity) port.Profile {
 	if s, found := t.entities().Find(player); found {
 		return t.world().Sessions.At(s).Profile()
 	}
@@ -64,7 +66,7 @@ func BanOf(ctx context.Context, player ecs.Entity) (Ban, error) {
 	if err != nil {
 		return Ban{}, err
 	}
-	stored, err := records.BanOf(ctx, player)
+	stored, err := records.Store.BanOf(ctx, player)
 	ban := Ban{Reason: stored.Reason}
 	if stored.Until != 0 {
 		ban.Until = time.UnixMilli(stored.Until).UTC()

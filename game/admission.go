@@ -32,5 +32,5 @@ const (
 
 // JoinReason says why a player in the world last entered it, so that [Game.OnJoin] can tell a login from a return.
 func (t *Tick) JoinReason(player ecs.Entity) JoinReason {
-	return JoinReason(t.session(player).JoinReason)
+	return JoinReason(sessionOf(t, player).JoinReason)
 }

@@ -56,20 +56,21 @@ func Formerly(name string) Option {
 // Component registers T as something that entities can have. Any ordinary struct will do.
 // If it is saved or sent, it must survive package encoding/json.
 func Component[T any](g *Game, name string, options ...Option) {
-	register[T](g, schema.Declaration{Name: name}, options)
+	schema.AddComponent[T](g.rules().Registry, declare(schema.Declaration{Name: name}, options))
 }
 
 // Resource registers T as one world-wide value, such as a clock or a leaderboard.
 // It always exists, and starts as its [Default] or as zero.
 func Resource[T any](g *Game, name string, options ...Option) {
-	register[T](g, schema.Declaration{Name: name, Resource: true}, options)
+	schema.AddComponent[T](g.rules().Registry, declare(schema.Declaration{Name: name, Resource: true}, options))
 }
 
-func register[T any](g *Game, c schema.Declaration, options []Option) {
+// declare applies some options to a declaration.
+func declare(d schema.Declaration, options []Option) schema.Declaration {
 	for _, option := range options {
-		option.apply(&c)
+		option.apply(&d)
 	}
-	schema.AddComponent[T](g.rules().Registry, c)
+	return d
 }
 
 // Get returns a deep copy of an entity's component, and whether it has one. A change to the copy

@@ -59,7 +59,7 @@ func (t *Tick) PlayerNamed(name string) (player ecs.Entity, found bool) {
 // Kick ends a player's session, its token and its attached connections, and shows them the reason.
 // It overrides a hold. The player leaves the world at the end of this tick, and may log in again.
 func (t *Tick) Kick(player ecs.Entity, reason string) {
-	t.session(player)
+	sessionOf(t, player)
 	w := t.world()
 	w.Entities.Tx.AfterCommit(func() { w.Sessions.Kick(player, math.MaxInt64, protocol.Bye{Message: reason}) })
 }
@@ -72,10 +72,11 @@ func (t *Tick) Hold(player ecs.Entity, d time.Duration) { t.HoldBecause(player, 
 // HoldBecause is [Tick.Hold] with a reason, such as "You are in a fight". A player whose logout is
 // refused is shown the reason, and how long the hold still lasts.
 func (t *Tick) HoldBecause(player ecs.Entity, d time.Duration, reason string) {
-	t.session(player).Hold(d, reason)
+	sessionOf(t, player).Hold(d, reason)
 }
 
-func (t *Tick) session(player ecs.Entity) *session.Session {
+// sessionOf panics unless the entity is a player in the world.
+func sessionOf(t *Tick, player ecs.Entity) *session.Session {
 	s := t.world().Sessions.At(t.entities().MustFind(player))
 	if s == nil {
 		panic(fmt.Sprintf("entity %d is not a player", player))

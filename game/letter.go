@@ -18,10 +18,7 @@ import (
 // to is 0. If it returns an error or panics, it is rolled back, and the letter is offered again at the
 // next join and every ten seconds. Put it off with [Reject], or refuse it for good with [SendBack]; any other error is also logged.
 func Letter[T any](g *Game, name string, handle func(t *Tick, to ecs.Entity, letter T) error, options ...Option) {
-	d := schema.Declaration{Name: name}
-	for _, option := range options {
-		option.apply(&d)
-	}
+	d := declare(schema.Declaration{Name: name}, options)
 	sim.AddLetter(g.rules(), d, func(t *sim.Tick, to ecs.Entity, letter T) error { return handle((*Tick)(t), to, letter) })
 }
 
@@ -65,15 +62,15 @@ func Key(key string) PostOption { return PostOption{func(e *sim.Envelope) { e.Ke
 //
 // A letter is at most 64 KiB of JSON. It panics for a larger one.
 func (t *Tick) Post(player ecs.Entity, letter any, options ...PostOption) {
-	t.post(port.Address{Player: player}, letter, options)
+	post(t, port.Address{Player: player}, letter, options)
 }
 
 // PostWorld is [Tick.Post] to a world, by its name. The letter waits until that world runs.
 func (t *Tick) PostWorld(world string, letter any, options ...PostOption) {
-	t.post(port.Address{World: world}, letter, options)
+	post(t, port.Address{World: world}, letter, options)
 }
 
-func (t *Tick) post(to port.Address, letter any, options []PostOption) {
+func post(t *Tick, to port.Address, letter any, options []PostOption) {
 	envelope := sim.Envelope{To: to}
 	for _, option := range options {
 		option.apply(&envelope)

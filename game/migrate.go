@@ -29,9 +29,5 @@ func Migrate[Old, New any](upgrade func(Old) New) Migration {
 // Type names a type that is nested in stored values, such as an item, so that its [Migrate] options are written
 // once. They apply wherever it is found: in components, resources, letters and the inputs of durable jobs.
 func Type[T any](g *Game, name string, options ...Option) {
-	d := schema.Declaration{Name: name}
-	for _, option := range options {
-		option.apply(&d)
-	}
-	schema.AddType[T](g.rules().Registry, d)
+	schema.AddType[T](g.rules().Registry, declare(schema.Declaration{Name: name}, options))
 }

@@ -40,7 +40,7 @@ func In(space ecs.Entity) Filter { return Filter{inOneSpace: true, space: space}
 func All[T any](t *Tick, filters ...Filter) iter.Seq2[ecs.Entity, T] {
 	return func(yield func(ecs.Entity, T) bool) {
 		entities := t.entities()
-		access, filter := entity.Component[T](entities), t.filter(new(filterRoom), filters, With[T]())
+		access, filter := entity.Component[T](entities), compileFilters(t, new(filterBuffer), filters, With[T]())
 		found := t.world().Space.Select(filter)
 		for _, s := range found {
 			if !t.world().Space.Passes(s, filter) {
@@ -57,7 +57,7 @@ func All[T any](t *Tick, filters ...Filter) iter.Seq2[ecs.Entity, T] {
 // Players yields each player in the world who passes the filters, in order of id.
 func (t *Tick) Players(filters ...Filter) iter.Seq[ecs.Entity] {
 	return func(yield func(ecs.Entity) bool) {
-		entities, filter := t.entities(), t.filter(new(filterRoom), filters, OnlyPlayers())
+		entities, filter := t.entities(), compileFilters(t, new(filterBuffer), filters, OnlyPlayers())
 		found := t.world().Space.Select(filter)
 		for _, s := range found {
 			if t.world().Space.Passes(s, filter) && !yield(entities.ID(s)) {
@@ -72,7 +72,7 @@ func (t *Tick) Players(filters ...Filter) iter.Seq[ecs.Entity] {
 // It costs by how many are about that near; with [OnlyPlayers], by how many players are.
 func (t *Tick) Near(center ecs.Position, radius float64, filters ...Filter) iter.Seq[ecs.Entity] {
 	return func(yield func(ecs.Entity) bool) {
-		w, filter := t.world(), t.filter(new(filterRoom), filters)
+		w, filter := t.world(), compileFilters(t, new(filterBuffer), filters)
 		found := w.Space.Nearby.Near(center, radius, filter, onlyPlayers(filters))
 		for _, s := range found {
 			if w.Space.Passes(s, filter) && w.Space.Nearby.IsNear(s, center, radius) && !yield(w.Entities.ID(s)) {
@@ -93,11 +93,11 @@ func onlyPlayers(filters []Filter) bool {
 	return false
 }
 
-// filterRoom keeps a filter of the usual size on its query's stack.
-type filterRoom struct{ with, without [8]*entity.Column }
+// filterBuffer keeps a filter of the usual size on its query's stack.
+type filterBuffer struct{ with, without [8]*entity.Column }
 
-func (t *Tick) filter(room *filterRoom, filters []Filter, more ...Filter) (all space.Filter) {
-	with, without := room.with[:0], room.without[:0]
+func compileFilters(t *Tick, buffer *filterBuffer, filters []Filter, more ...Filter) (all space.Filter) {
+	with, without := buffer.with[:0], buffer.without[:0]
 	for _, list := range [...][]Filter{more, filters} {
 		for _, f := range list {
 			if f.inOneSpace {

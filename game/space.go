@@ -41,20 +41,20 @@ func (t *Tick) Unplace(e ecs.Entity) {
 // Offset returns the way from one entity to another in millimetres, or zero if either is
 // nowhere or they are in different spaces.
 func (t *Tick) Offset(from, to ecs.Entity) ecs.Offset {
-	offset, _ := t.between(from, to)
+	offset, _ := offsetBetween(t, from, to)
 	return offset
 }
 
 // Distance returns the millimetres between two entities. It is infinite if either is nowhere or they
 // are in different spaces, so a check of reach also refuses a target that does not exist.
 func (t *Tick) Distance(a, b ecs.Entity) float64 {
-	if offset, placed := t.between(a, b); placed {
+	if offset, placed := offsetBetween(t, a, b); placed {
 		return offset.Length()
 	}
 	return math.Inf(1)
 }
 
-func (t *Tick) between(from, to ecs.Entity) (ecs.Offset, bool) {
+func offsetBetween(t *Tick, from, to ecs.Entity) (ecs.Offset, bool) {
 	a, placedA := t.Position(from)
 	b, placedB := t.Position(to)
 	if !placedA || !placedB || !t.world().Space.SameSpace(a, b) {

@@ -8,7 +8,7 @@ import "github.com/tickworld/tickworld/ecs"
 // A subscription ends when its player leaves the world, as at a lost connection, and is not saved:
 // renew it in [Game.OnJoin].
 func (t *Tick) Subscribe(player ecs.Entity, topic string) {
-	t.session(player) // which panics unless it is a player in the world
+	sessionOf(t, player) // which panics unless it is a player in the world
 	t.world().Topics.Set(player, topic, true)
 }
 

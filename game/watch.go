@@ -11,7 +11,7 @@ import "github.com/tickworld/tickworld/ecs"
 // A watch also ends when either side leaves the world, as at a lost connection, and is not saved:
 // renew it in [Game.OnJoin].
 func (t *Tick) Watch(player, e ecs.Entity, reasons ...string) {
-	viewer, target := t.session(player).Slot(), t.entities().MustFind(e)
+	viewer, target := sessionOf(t, player).Slot(), t.entities().MustFind(e)
 	for _, reason := range orUnnamed(reasons) {
 		t.world().Space.Watches.Set(viewer, target, reason, true)
 	}

@@ -29,8 +29,10 @@ func (t *Tick) Worlds() (worlds []World) {
 // It fails if the world is not up, is closed to the player or could not load the save, or if the player has been transferred in this tick.
 // Those errors are as from [Reject], so a command can return them to its sender.
 func (t *Tick) Transfer(player ecs.Entity, world string, at ecs.Position) error {
-	return t.world().Transfers.Transfer(t.session(player), world, at)
+	return t.world().Transfers.Transfer(sessionOf(t, player), world, at)
 }
 
 // Bound reports whether a player has ever been transferred. One who has not may log in to any world.
-func (t *Tick) Bound(player ecs.Entity) bool { return t.world().Saves.Bound(t.session(player).Slot()) }
+func (t *Tick) Bound(player ecs.Entity) bool {
+	return t.world().Saves.Bound(sessionOf(t, player).Slot())
+}

@@ -27,7 +27,7 @@ func (w *world) operate(change account.Change) port.Notice {
 // change steps until a change is made, and returns the answer.
 func (w *world) change(c *rig.Client, request protocol.Request) protocol.Account {
 	w.t.Helper()
-	seq := c.Change(request)
+	seq := c.Request(request)
 	w.steps(2)
 	refused(w.t, c)
 	answer := c.Accounts[len(c.Accounts)-1]
@@ -72,7 +72,7 @@ func TestANewPasswordEndsAllButTheSessionThatSetIt(t *testing.T) {
 func TestAChangeIsInForceThoughItsSenderHasGone(t *testing.T) {
 	w := newWorld(t)
 	alice := w.join("Alice")
-	alice.Change(newPassword)
+	alice.Request(newPassword)
 	result := w.verifyLate()
 	alice.Drop()
 	back := w.Connect().Resume(alice.Welcome.Token)
@@ -131,7 +131,7 @@ func TestAChangeOfUnknownOutcomeEndsTheSessionAndLoginsInFlight(t *testing.T) {
 	thief := w.Connect().Attach("Alice", protocol.Control)
 	thiefsResult := w.verifyLate()
 	w.HoldChecks = true
-	alice.Change(newPassword)
+	alice.Request(newPassword)
 	w.Step()
 	w.Inbox.AuthResults = []port.AuthResult{{Conn: alice.Conn, Change: newPassword.Type, Player: alice.Welcome.ID, Code: protocol.SaveUnavailable, Unsure: true}}
 	thiefsResult()
@@ -147,15 +147,15 @@ func TestWhoMayNotChangeAnAccount(t *testing.T) {
 	alice, stranger := w.join("Alice"), w.Connect()
 	controller := w.admit(w.Connect().Attach("Alice", protocol.Control))
 	deletion := protocol.Request{Type: protocol.TypeDeleteAccount}
-	stranger.Change(deletion)
-	controller.Change(deletion)
+	stranger.Request(deletion)
+	controller.Request(deletion)
 	w.game().Hold(alice.Welcome.ID, time.Second)
-	alice.Change(deletion)
+	alice.Request(deletion)
 	w.Run(time.Second)
-	alice.Change(newPassword)
-	alice.Change(deletion)
+	alice.Request(newPassword)
+	alice.Request(deletion)
 	w.steps(2)
-	alice.Change(deletion)
+	alice.Request(deletion)
 	w.steps(2)
 	refused(t, stranger, protocol.InvalidState)
 	refused(t, controller, protocol.InvalidState)
@@ -167,7 +167,7 @@ func TestWrongCredentialsInChangesCountAsGuesses(t *testing.T) {
 	w := newWorld(t)
 	guest := w.admit(w.Connect().Send(newGuest))
 	for range 5 {
-		guest.Change(protocol.Request{Type: protocol.TypeClaim, Name: "Alice", Secret: "a guess"})
+		guest.Request(protocol.Request{Type: protocol.TypeClaim, Name: "Alice", Secret: "a guess"})
 		w.steps(2)
 	}
 	saidBye(t, guest, protocol.ByeRateLimited, false)

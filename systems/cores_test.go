@@ -111,7 +111,7 @@ func (f *fair) stir() {
 			game.EditResource[atlas](t).Text = strings.Repeat(fmt.Sprint(n), n)
 			c.Command("earn", n)
 		case 10:
-			c.Change(protocol.Request{Type: protocol.TypeRename, Name: fmt.Sprintf("Bot%d of %d", i, n)})
+			c.Request(protocol.Request{Type: protocol.TypeRename, Name: fmt.Sprintf("Bot%d of %d", i, n)})
 		case 11:
 			if i > 0 {
 				c.Do([]port.NetKind{port.Behind, port.Drained}[n%2])

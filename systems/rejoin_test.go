@@ -106,7 +106,7 @@ func TestARejoinIsALoginToTheDuplicatePolicy(t *testing.T) {
 func TestAClaimReplacesAllRejoinTokensWithOne(t *testing.T) {
 	w := newWorld(t)
 	guest := w.admit(w.Connect().Send(protocol.Request{Type: protocol.TypeLogin, Guest: true, Rejoin: true}))
-	guest.Change(protocol.Request{Type: protocol.TypeClaim, Secret: guest.Welcome.Secret, Name: "Alice", NewPassword: "correct horse", Rejoin: true})
+	guest.Request(protocol.Request{Type: protocol.TypeClaim, Secret: guest.Welcome.Secret, Name: "Alice", NewPassword: "correct horse", Rejoin: true})
 	w.steps(4)
 	refused(t, w.rejoin(guest.Welcome.RejoinToken), protocol.InvalidToken)
 	equal(t, w.rejoin(guest.Accounts[len(guest.Accounts)-1].RejoinToken).Welcome.Name, "Alice")
@@ -117,7 +117,7 @@ func TestAnAttachedClientThatMissedALogoutEverywhereStaysOut(t *testing.T) {
 	alice := w.join("Alice")
 	again := protocol.Request{Type: protocol.TypeAttach, Name: "Alice", Generation: w.admit(w.Connect().Attach("Alice", protocol.Control)).Attached.Generation}
 	w.admit(w.Connect().Send(again))
-	alice.Change(protocol.Request{Type: protocol.TypeLogoutEverywhere})
+	alice.Request(protocol.Request{Type: protocol.TypeLogoutEverywhere})
 	w.steps(4)
 	late := w.Connect().Send(again)
 	w.steps(4)

@@ -6,7 +6,7 @@ import "github.com/tickworld/tickworld/internal/core/sim"
 func exchangeEvents(w *sim.World) {
 	for _, s := range w.Sessions.PresenceChanges() {
 		player := s.Identity().Player
-		if w.Presence.Set(player, s.InWorld()); !s.InWorld() {
+		if w.OnlinePlayers.Set(player, s.InWorld()); !s.InWorld() {
 			w.Topics.EndAll(player)
 		}
 	}

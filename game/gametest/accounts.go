@@ -35,7 +35,7 @@ func (p *Player) change(request protocol.Request) {
 	w.t.Helper()
 	p.mustBeConnected(string(request.Type))
 	request.Secret = p.secret()
-	earlier, seq := len(c.Errors), c.Change(request)
+	earlier, seq := len(c.Errors), c.Request(request)
 	done := func() bool {
 		return slices.ContainsFunc(c.Accounts, func(a protocol.Account) bool { return a.Seq != nil && *a.Seq == seq })
 	}

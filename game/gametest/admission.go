@@ -3,6 +3,7 @@ package gametest
 import (
 	"cmp"
 
+	"github.com/tickworld/tickworld/internal/core/persist"
 	"github.com/tickworld/tickworld/internal/core/port"
 	"github.com/tickworld/tickworld/net/protocol"
 )
@@ -57,4 +58,15 @@ func (w *World) BeginMaintenance(role, message string) {
 func (w *World) EndMaintenance() {
 	w.t.Helper()
 	w.ask(port.Request{Maintenance: &port.Maintenance{}})
+}
+
+// explain returns why a login ended. A player is not told why a save cannot be read, but a test is.
+func (p *Player) explain(bye *protocol.Bye) string {
+	config := p.world.config
+	if account := config.Store.Account(p.name); account != nil && bye.Code == protocol.ByeSaveUnavailable {
+		if _, err := persist.ReadPlayer(config.Game.Rules().Registry, account.Save, account.Parts); err != nil {
+			return "this player's save cannot be read: " + err.Error()
+		}
+	}
+	return bye.Message
 }

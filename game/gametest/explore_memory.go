@@ -106,9 +106,9 @@ func (r *run) hearEvents(p *visitor) {
 		m.client, m.events = p.client, 0
 	}
 	for _, sent := range p.client.Events[max(m.events, len(p.client.Events)-mostHeard):] {
-		for event := range r.rules().Events() {
-			if event.Name == sent.Name {
-				m.hear(event.Key().Type(), sent.Data)
+		for key, name := range r.rules().Events() {
+			if name == sent.Name {
+				m.hear(key.Type(), sent.Data)
 			}
 		}
 	}

@@ -70,3 +70,14 @@ func Name(world string) Option { return Option{func(w *World) { w.config.Name = 
 
 // At sets the clock with which the world starts. Real saves hold real times.
 func At(now time.Time) Option { return Option{func(w *World) { w.config.Now = now }} }
+
+// MaxRewind is the server's --max-rewind.
+func MaxRewind(d time.Duration) Option {
+	return Option{func(w *World) { w.config.Settings.MaxRewind = d }}
+}
+
+// CooldownWait is the server's --cooldown-wait. A test's link has no jitter to forgive, so without
+// this option a command that is early by even one tick is refused.
+func CooldownWait(d time.Duration) Option {
+	return Option{func(w *World) { w.config.Settings.CooldownWait = d }}
+}

@@ -101,6 +101,14 @@ func (p *Player) Send(command string, args any) (reply func() protocol.Reply) {
 	}
 }
 
+// Seeing returns the player with a screen that shows the world as it was at the end of a tick, or
+// between two. Commands sent through the result say so, for [game.Tick.AsSeen].
+func (p *Player) Seeing(tick float64) *Player {
+	behind := *p
+	behind.seen = &tick
+	return &behind
+}
+
 // Try sends a command, steps once, and returns the reply.
 func (p *Player) Try(command string, args any) protocol.Reply {
 	p.world.t.Helper()
@@ -144,12 +152,12 @@ func SeenResource[T any](p *Player) (T, bool) {
 // Events returns the events of one type that the player's connection has been sent, in order.
 func Events[T any](p *Player) (events []T) {
 	p.world.t.Helper()
-	registered := p.world.config.Game.Rules().Event(schema.KeyFor[T]())
-	if registered == nil {
+	name, registered := p.world.config.Game.Rules().Events()[schema.KeyFor[T]()]
+	if !registered {
 		p.world.t.Fatalf("type %v is not registered as an event", schema.KeyFor[T]())
 	}
 	for _, sent := range p.client.Events {
-		if sent.Name == registered.Name {
+		if sent.Name == name {
 			event, _ := decode[T](p, sent.Data)
 			events = append(events, event)
 		}

@@ -99,8 +99,8 @@ func (c *Client) Attach(name string, mode protocol.Mode) *Client {
 // Logout sends a logout.
 func (c *Client) Logout() { c.Send(protocol.Request{Type: protocol.TypeLogout}) }
 
-// Change sends a change to the account, and returns its seq.
-func (c *Client) Change(request protocol.Request) int64 {
+// Request sends a message with the next seq, and returns that.
+func (c *Client) Request(request protocol.Request) int64 {
 	c.seq++
 	request.Seq = &c.seq
 	c.Send(request)
@@ -109,9 +109,7 @@ func (c *Client) Change(request protocol.Request) int64 {
 
 // Move sends a move, and returns its seq.
 func (c *Client) Move(dir ecs.Offset) int64 {
-	c.seq++
-	c.Send(protocol.Request{Type: protocol.TypeMove, Seq: &c.seq, Dir: []float64{dir.X, dir.Y, dir.Z}})
-	return c.seq
+	return c.Request(protocol.Request{Type: protocol.TypeMove, Dir: []float64{dir.X, dir.Y, dir.Z}})
 }
 
 // Command sends a command, and returns its seq.
@@ -119,9 +117,7 @@ func (c *Client) Command(name string, args any) int64 { return c.CommandSeen(nam
 
 // CommandSeen is [Client.Command] with the moment that the screen showed, if any.
 func (c *Client) CommandSeen(name string, args any, seen *float64) int64 {
-	c.seq++
-	c.Send(protocol.Request{Type: protocol.TypeCommand, Seq: &c.seq, Name: name, Args: mustMarshal(args), Seen: seen})
-	return c.seq
+	return c.Request(protocol.Request{Type: protocol.TypeCommand, Name: name, Args: mustMarshal(args), Seen: seen})
 }
 
 // Reply returns the reply to a command, if it has come.

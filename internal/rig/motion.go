@@ -8,11 +8,9 @@ import (
 
 // MoveAt sends a move that names the tick of its first step, and returns its seq.
 func (c *Client) MoveAt(tick uint64, dir ecs.Offset) int64 {
-	c.seq++
-	request := protocol.Request{Type: protocol.TypeMove, Seq: new(c.seq), Dir: []float64{dir.X, dir.Y, dir.Z}, Tick: &tick}
-	c.timed = append(c.timed, timedMove{c.seq, dir})
-	c.Send(request)
-	return c.seq
+	seq := c.Request(protocol.Request{Type: protocol.TypeMove, Dir: []float64{dir.X, dir.Y, dir.Z}, Tick: &tick})
+	c.timed = append(c.timed, timedMove{seq, dir})
+	return seq
 }
 
 type timedMove struct {

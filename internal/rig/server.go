@@ -205,3 +205,10 @@ func (s *Server) Listen() {
 	}
 	s.Writer.DeleteNotices(notices...)
 }
+
+// Skip moves the wall clock on without a tick. The world keeps its lease, as if it had run all that time.
+func (s *Server) Skip(d time.Duration) {
+	s.Now = s.Now.Add(d)
+	s.Writer.Extend(d)
+	s.World.Sessions.ShortenCooldowns(d)
+}

@@ -17,7 +17,7 @@ func TestAFailedCheckpointWritesNothingAndCanBeRepeated(t *testing.T) {
 		alice := w.create("Alice")
 		w.commit(saving(alice, "before"))
 		c := saving(alice, "after")
-		c.Resources = []port.ResourceSave{{Name: "clock", Save: []byte("1")}}
+		c.Resources = []port.Part{{Name: "clock", Save: []byte("1")}}
 
 		d.exec(`ALTER TABLE resources RENAME TO away`)
 		says(t, w.tryCommit(c), "resources")

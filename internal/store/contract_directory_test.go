@@ -30,7 +30,7 @@ func TestTheDirectoryListsWorldsThatAreUpAndDown(t *testing.T) {
 	onShared(t, func(t *testing.T, d anyDatabase) {
 		east, west, north := d.enlist("east", "old"), d.enlist("west", "old"), d.enlist("north", "new")
 		d.begin("south", longLease)
-		west.commit(port.Checkpoint{Online: 3, Resources: []port.ResourceSave{{Name: port.MaintenanceResource, Save: []byte(`{"data":{"message":"Shut"}}`)}}})
+		west.commit(port.Checkpoint{Online: 3, Resources: []port.Part{{Name: port.MaintenanceResource, Save: []byte(`{"data":{"message":"Shut"}}`)}}})
 		equal(t, "the directory", east.known(), port.Directory{
 			{Name: "east", Address: "https://east", Up: true, MaxPlayers: 9},
 			{Name: "north", Address: "https://north", Up: true, MaxPlayers: 9, Shapes: "new"},

@@ -21,12 +21,12 @@ func TestAWorldComesBackAsItsLastCheckpointLeftIt(t *testing.T) {
 		w.commit(port.Checkpoint{
 			Players:   []port.PlayerSave{{Player: alice, Save: notJSON, Token: token}, {Player: bob}},
 			Entities:  []port.EntitySave{{ID: rat, Save: []byte("rat")}, {ID: sword, Save: []byte("sword")}, {ID: chest, Save: []byte("empty")}},
-			Resources: []port.ResourceSave{{Name: "clock", Save: []byte("1")}, {Name: "event", Save: []byte("on")}},
+			Resources: []port.Part{{Name: "clock", Save: []byte("1")}, {Name: "event", Save: []byte("on")}},
 		})
 		w.commit(port.Checkpoint{
 			Tick:      40,
 			Entities:  []port.EntitySave{{ID: sword}, {ID: chest, Save: notJSON}, {ID: rat + 1}},
-			Resources: []port.ResourceSave{{Name: "clock", Save: []byte("2")}, {Name: "event"}},
+			Resources: []port.Part{{Name: "clock", Save: []byte("2")}, {Name: "event"}},
 		})
 		reserved, err := w.ReserveIDs(ctx)
 		ok(t, err)
@@ -38,7 +38,7 @@ func TestAWorldComesBackAsItsLastCheckpointLeftIt(t *testing.T) {
 			Name:       "main",
 			Checkpoint: 2, Tick: 40,
 			Entities:  []port.EntitySave{{ID: chest, Save: notJSON}, {ID: rat, Save: []byte("rat")}},
-			Resources: []port.ResourceSave{{Name: "clock", Save: []byte("2")}},
+			Resources: []port.Part{{Name: "clock", Save: []byte("2")}},
 			IDs:       port.IDBlock{First: reserved.End, End: reserved.End + 1<<28},
 		})
 		loaded, err := w.Load(ctx, port.Load{ID: 9, Player: alice})

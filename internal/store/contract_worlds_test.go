@@ -34,9 +34,9 @@ func TestAPlayerIsInOneWorldAtATime(t *testing.T) {
 func TestEachWorldHasItsOwnEntities(t *testing.T) {
 	onShared(t, func(t *testing.T, d anyDatabase) {
 		east, west, _ := d.twoWorlds(longLease)
-		clock := []port.ResourceSave{{Name: "clock", Save: []byte("east")}}
+		clock := []port.Part{{Name: "clock", Save: []byte("east")}}
 		east.commit(port.Checkpoint{Resources: clock})
-		west.commit(port.Checkpoint{Resources: []port.ResourceSave{{Name: "clock"}}, Entities: []port.EntitySave{{ID: rat, Save: []byte("rat")}}})
+		west.commit(port.Checkpoint{Resources: []port.Part{{Name: "clock"}}, Entities: []port.EntitySave{{ID: rat, Save: []byte("rat")}}})
 		ok(t, east.Close())
 		east = d.begin("east", longLease)
 		equal(t, "resources", east.stored.Resources, clock)

@@ -137,7 +137,7 @@ func TestACopyIntoPostgresLosesNothing(t *testing.T) {
 		Tick:      77,
 		Players:   []port.PlayerSave{{Player: alice.ID, Save: []byte("\x00\xff"), Token: port.Token{Hash: "abc", Generation: 1, Expires: 1 << 42}}},
 		Entities:  []port.EntitySave{{ID: chest, Save: []byte("chest")}},
-		Resources: []port.ResourceSave{{Name: "clock", Save: []byte("1")}},
+		Resources: []port.Part{{Name: "clock", Save: []byte("1")}},
 	}
 	old.commit(c)
 	saved := old.load(alice.ID)

@@ -70,9 +70,7 @@ func (l *Letters) Take() (posted []port.Letter, acked []port.LetterID) {
 
 // Committed takes the news that the last checkpoint is durable. Those in this world to whom it holds letters need not wait for the next round.
 func (l *Letters) Committed() {
-	for _, to := range l.addressees {
-		l.wake(l.boxes[to])
-	}
+	l.Wake(l.addressees)
 	l.addressees = nil
 }
 

@@ -3,7 +3,6 @@ package persist
 import (
 	"crypto/sha256"
 	"encoding/binary"
-	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -26,7 +25,7 @@ func NewBoards(types *schema.Registry) *Boards {
 	var versions []string
 	for _, c := range types.Components() {
 		if c.HasBoards() {
-			b.ranked, b.Names = append(b.ranked, c), append(append(b.Names, c.Name), c.FormerNames...)
+			b.ranked, b.Names = append(b.ranked, c), append(b.Names, c.Names...)
 			if c.Ranked != nil {
 				versions = append(versions, fmt.Sprint(c.Name, "/", c.Version()))
 			}
@@ -75,12 +74,7 @@ func ReadComponent(types *schema.Registry, c *schema.Component, head []byte, par
 	if err := save.readHead(head); err != nil {
 		return nil, err
 	}
-	if save.document.Components == nil {
-		save.document.Components = map[string]json.RawMessage{}
-	}
-	for _, part := range parts {
-		save.document.Components[part.Name] = part.Save
-	}
+	save.addParts(parts)
 	if err := save.readComponent(types, c, ofPlayer); err != nil || len(save.loaded) == 0 {
 		return nil, err
 	}

@@ -77,7 +77,7 @@ func (s *Save) inspect(types *schema.Registry, parts []port.Part, of owner) Insp
 		s.loaded = s.loaded[:0]
 		err := s.readComponent(types, c, of)
 		has := len(s.loaded) > 0 && s.loaded[0].Value != nil
-		if has && slices.ContainsFunc(namesOf(c), func(name string) bool { return stored[name] != nil && left[name] == nil }) {
+		if has && slices.ContainsFunc(c.Names, func(name string) bool { return stored[name] != nil && left[name] == nil }) {
 			found.Goods = append(found.Goods, s.loaded[0].Goods...)
 		}
 		if has && c.Resource {
@@ -86,7 +86,7 @@ func (s *Save) inspect(types *schema.Registry, parts []port.Part, of owner) Insp
 		found.IsSpace = found.IsSpace || c.Space && (has || err != nil)
 		if err != nil {
 			found.Findings = append(found.Findings, Finding{Refused, c.Name, err.Error()})
-			for _, name := range namesOf(c) {
+			for _, name := range c.Names {
 				delete(left, name)
 			}
 		} else if from := origin(c, stored); from != "" {
@@ -101,34 +101,27 @@ func (s *Save) inspect(types *schema.Registry, parts []port.Part, of owner) Insp
 	return found
 }
 
-func namesOf(c *schema.Component) []string { return slices.Concat([]string{c.Name}, c.FormerNames) }
-
 // origin says what a component is stored as, if that is a former name or version.
 func origin(c *schema.Component, stored map[string]json.RawMessage) string {
-	for _, name := range namesOf(c) {
+	for _, name := range c.Names {
 		if was, err := readStored(stored[name]); err == nil && was.Data != nil {
-			if name == c.Name && was.Version == c.Version() {
-				return OriginOfTypes(was.Types, c)
-			}
-			return Origin(name, was.Version, c.Name)
+			return Origin(c, name, was.Version, was.Types)
 		}
 	}
 	return ""
 }
 
-// Origin is the detail of a migration from a stored name and version to a present name.
-func Origin(name string, version int, present string) string {
-	if name != present {
+// Origin says what a value would be migrated from, given the name and the versions that it is stored with, or "" if it is up to date.
+func Origin(c *schema.Component, name string, version int, types map[string]int) string {
+	if name != c.Name {
 		return fmt.Sprintf("from %q, version %d", name, version)
 	}
-	return fmt.Sprintf("from version %d", version)
-}
-
-// OriginOfTypes is the detail of a migration of the types that are nested in a value, or "" if none is outdated.
-func OriginOfTypes(stored map[string]int, c *schema.Component) string {
-	for _, name := range slices.Sorted(maps.Keys(c.Types())) {
-		if version := max(1, stored[name]); version < c.Types()[name] {
-			return fmt.Sprintf("from version %d of the type %q", version, name)
+	if version != c.Version() {
+		return fmt.Sprintf("from version %d", version)
+	}
+	for _, nested := range slices.Sorted(maps.Keys(c.Types())) {
+		if version := max(1, types[nested]); version < c.Types()[nested] {
+			return fmt.Sprintf("from version %d of the type %q", version, nested)
 		}
 	}
 	return ""

@@ -199,13 +199,9 @@ func (s *Save) readComponent(types *schema.Registry, c *schema.Component, of own
 
 // take removes a component from the document, and returns it with the name that it was under, or "".
 func (s *Save) take(types *schema.Registry, c *schema.Component) (found storedComponent, foundAs string, err error) {
-	for i := 0; c.Saved && i <= len(c.FormerNames); i++ {
-		name := c.Name
-		if i > 0 {
-			name = c.FormerNames[i-1]
-		}
+	for _, name := range c.Names {
 		text := s.document.Components[name]
-		if text == nil {
+		if text == nil || !c.Saved {
 			continue
 		}
 		stored, err := readStored(text)
@@ -234,6 +230,6 @@ func readStored(text []byte) (stored storedComponent, err error) {
 // goesBy reports whether the game saves anything under this name, or used to.
 func goesBy(types *schema.Registry, name string) bool {
 	return slices.ContainsFunc(types.Components(), func(c *schema.Component) bool {
-		return c.Saved && (c.Name == name || slices.Contains(c.FormerNames, name))
+		return c.Saved && slices.Contains(c.Names, name)
 	})
 }

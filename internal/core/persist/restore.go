@@ -17,11 +17,8 @@ import (
 // It empties each of stored.Entities once read, so that a large world is not held twice.
 func (s *Saves) Restore(stored port.Stored) error {
 	s.taken, s.durable, s.takenTick = stored.Checkpoint, stored.Checkpoint, stored.Tick
-	resources, parts := &Save{}, make([]port.Part, len(stored.Resources))
-	for i, r := range stored.Resources {
-		parts[i] = port.Part(r)
-	}
-	if err := resources.readComponents(s.types, parts, ofWorld); err != nil {
+	resources := &Save{}
+	if err := resources.readComponents(s.types, stored.Resources, ofWorld); err != nil {
 		return fmt.Errorf("the saved world cannot be loaded: %w", err)
 	}
 	s.restore(entity.World, resources)

@@ -121,14 +121,14 @@ func (w *writer) gatherCooldowns(player *session.Session, r *storedForm) {
 	}
 }
 
-func (s *Saves) resourceSaves() (saves []port.ResourceSave) {
+func (s *Saves) resourceSaves() (saves []port.Part) {
 	all := s.entities.Parts(entity.World)
 	for i := range all {
 		if p, c := &all[i], all[i].Component(); c.Saved && p.ChangedIn() > s.takenRound {
-			saves = append(saves, port.ResourceSave{Name: c.Name, Save: appendComponent(nil, p, s.forms.At(entity.World).unknown)})
+			saves = append(saves, port.Part{Name: c.Name, Save: appendComponent(nil, p, s.forms.At(entity.World).unknown)})
 			for _, former := range c.FormerNames {
 				if !s.forms.At(entity.World).unknown.has(former) {
-					saves = append(saves, port.ResourceSave{Name: former, Save: tombstone(c.Name)})
+					saves = append(saves, port.Part{Name: former, Save: tombstone(c.Name)})
 				}
 			}
 		}

@@ -16,7 +16,7 @@ type Inbox struct {
 	Now          int64         // Unix milliseconds
 	Skipped      uint64        `json:",omitempty"` // ticks that were due since the last one, and will never run
 	Net          []NetEvent    `json:",omitempty"`
-	AuthResults  []AuthResult  `json:"Verdicts,omitempty"`
+	AuthResults  []AuthResult  `json:",omitempty"`
 	Loads        []Loaded      `json:",omitempty"`
 	Notices      []Notice      `json:",omitempty"`
 	Requests     []Request     `json:",omitempty"`

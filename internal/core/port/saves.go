@@ -24,7 +24,7 @@ type Stored struct {
 	Checkpoint uint64 // its number; 0 in a new world
 	Tick       uint64
 	Entities   []EntitySave // in order of id, each with all its parts in order of name
-	Resources  []ResourceSave
+	Resources  []Part
 	Shapes     []Shape `json:",omitempty"` // of all the builds that the store has served, the most recently served last
 	IDs        IDBlock
 }
@@ -80,17 +80,17 @@ type Checkpoint struct {
 	Online    int // players in the world
 	Ranking   Ranking
 	Players   []PlayerSave
-	Released  []ecs.Entity   // players whom this world gives up, if it owns them
-	Absent    []ecs.Entity   `json:",omitempty"` // all those whom it owns and who are not in the world
-	Entities  []EntitySave   // no Save deletes, parts and all
-	Resources []ResourceSave // no Save deletes
-	Letters   []Letter       // in the order of their posting
-	Acks      []LetterID     // of handled letters, to delete; one that is not there fences the world
-	Bans      []Ban          `json:",omitempty"` // in the order that the game made them
-	Shapes    []Shape        `json:",omitempty"` // of the build that is being served, in its first checkpoint
-	Movements []Movement     `json:",omitempty"` // of the goods in those saves and letters, in order
-	Keeps     []Keep         `json:",omitempty"` // at most one logout and one other for each player
-	Audit     []Entry        `json:",omitempty"` // operators' changes that this checkpoint holds
+	Released  []ecs.Entity // players whom this world gives up, if it owns them
+	Absent    []ecs.Entity `json:",omitempty"` // all those whom it owns and who are not in the world
+	Entities  []EntitySave // no Save deletes, parts and all
+	Resources []Part       // no Save deletes
+	Letters   []Letter     // in the order of their posting
+	Acks      []LetterID   // of handled letters, to delete; one that is not there fences the world
+	Bans      []Ban        `json:",omitempty"` // in the order that the game made them
+	Shapes    []Shape      `json:",omitempty"` // of the build that is being served, in its first checkpoint
+	Movements []Movement   `json:",omitempty"` // of the goods in those saves and letters, in order
+	Keeps     []Keep       `json:",omitempty"` // at most one logout and one other for each player
+	Audit     []Entry      `json:",omitempty"` // operators' changes that this checkpoint holds
 }
 
 // PlayerSave is a player's state and token.
@@ -117,7 +117,7 @@ type EntitySave struct {
 
 // Part is a component that is stored apart from the head of its save, so that a step does not rewrite a bag.
 // The head is a save document with the position, the cooldowns and the small components.
-// A part overrides a component of that name in the head.
+// A part overrides a component of that name in the head. A world's resources are stored as parts with no head.
 type Part struct {
 	Name string
 	Save []byte // {"version":1,"data":…}; in a checkpoint, none deletes the part
@@ -171,12 +171,6 @@ func marshalVerbatim(object map[string]json.RawMessage) ([]byte, error) {
 	encoder.SetEscapeHTML(false)
 	err := encoder.Encode(object)
 	return bytes.TrimSpace(text.Bytes()), err
-}
-
-// ResourceSave is the state of a world-wide value.
-type ResourceSave struct {
-	Name string
-	Save []byte
 }
 
 // Shape describes a stored type as one build of the game has it. The store remembers each that it has served.

@@ -27,6 +27,8 @@ type Declaration struct {
 	Validate                           func(pointer any) error // refuses a value as it is written or loaded; nil allows all
 }
 
+func (d *Declaration) names() []string { return append([]string{d.Name}, d.FormerNames...) }
+
 // Index is an ordered index of a component's values, which package entity keeps.
 type Index interface {
 	// Of returns the type that its key function takes.
@@ -39,7 +41,8 @@ type Index interface {
 type Component struct {
 	Declaration
 	*Plan
-	Index int // its place in [Registry.Components]
+	Names []string // its name, and then its former names
+	Index int      // its place in [Registry.Components]
 
 	kind        string
 	registry    *Registry
@@ -51,12 +54,12 @@ type Component struct {
 
 // AddComponent registers T.
 func AddComponent[T any](r *Registry, d Declaration) *Component {
-	c := &Component{Declaration: d, Index: len(r.components), kind: "component", registry: r}
+	c := &Component{Declaration: d, Names: d.names(), Index: len(r.components), kind: "component", registry: r}
 	c.Plan = newPlan(reflect.TypeFor[T](), c.Encoded(), c.Saved)
 	if c.Resource {
 		c.kind, c.check.mostDepth = "resource", MostResourceDepth
 	}
-	for _, name := range append([]string{c.Name}, c.FormerNames...) {
+	for _, name := range c.Names {
 		r.Reserve(c.Kind(), name)
 	}
 	if c.Saved || c.Default != nil {
@@ -161,7 +164,7 @@ func (c *Component) prepare(r *Registry) (err error) {
 	return cmp.Or(c.checkScoring(c.Ranked, "Ranked"), c.checkScoring(c.RankedIn, "RankedIn"), c.checkHolds(r))
 }
 
-// Kind returns "component" or "resource".
+// Kind returns "component", "resource", "letter", "job" or "type".
 func (c *Component) Kind() string { return c.kind }
 
 // Encoded reports whether it is ever saved or sent.

@@ -5,8 +5,6 @@ package schema
 import (
 	"errors"
 	"fmt"
-	"iter"
-	"maps"
 	"regexp"
 	"time"
 )
@@ -17,7 +15,7 @@ type Registry struct {
 	stored     []*Component          // all the types that are kept in the store
 	nested     map[*shape]*Component // by game.Type
 	byKey      componentTable
-	events     map[Key]*Event
+	events     map[Key]string // their names
 	reserved   map[[2]string]bool
 	mistakes   []error
 	hasGoods   bool
@@ -26,7 +24,7 @@ type Registry struct {
 
 // NewRegistry returns an empty registry.
 func NewRegistry() *Registry {
-	return &Registry{nested: map[*shape]*Component{}, events: map[Key]*Event{}, reserved: map[[2]string]bool{}}
+	return &Registry{nested: map[*shape]*Component{}, events: map[Key]string{}, reserved: map[[2]string]bool{}}
 }
 
 // Close ends registration, and returns all the mistakes that were made in it.
@@ -71,25 +69,16 @@ func (r *Registry) CheckDuration(kind, name string, d time.Duration) {
 	}
 }
 
-// Event is a registered type of event.
-type Event struct {
-	Name string
-	*Plan
-}
-
 // AddEvent registers T as an event.
 func AddEvent[T any](r *Registry, name string) {
 	r.Reserve("event", name)
 	key := KeyFor[T]()
-	if other := r.events[key]; other != nil {
-		r.Mistake("event %q: type %v is already the event %q", name, key, other.Name)
+	if other, taken := r.events[key]; taken {
+		r.Mistake("event %q: type %v is already the event %q", name, key, other)
 	}
 	r.checkType("event", name, key.t, forSending)
-	r.events[key] = &Event{name, newPlan(key.t, true, false)}
+	r.events[key] = name
 }
 
-// Events returns all the events, in no order.
-func (r *Registry) Events() iter.Seq[*Event] { return maps.Values(r.events) }
-
-// Event returns the event of a type, or nil if there is none.
-func (r *Registry) Event(k Key) *Event { return r.events[k] }
+// Events returns the name of each event, by its type. Nobody may change the map.
+func (r *Registry) Events() map[Key]string { return r.events }

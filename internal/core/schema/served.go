@@ -131,7 +131,7 @@ func (c *Component) served(all []port.Shape) (found []servedType, asItIs bool) {
 	for _, shape := range all {
 		var was servedType
 		name, sameKind := strings.CutPrefix(shape.Name, c.kind+" ")
-		if sameKind && (name == c.Name || slices.Contains(c.FormerNames, name)) && json.Unmarshal([]byte(shape.JSON), &was) == nil && was.Shape != nil {
+		if sameKind && slices.Contains(c.Names, name) && json.Unmarshal([]byte(shape.JSON), &was) == nil && was.Shape != nil {
 			found, asItIs = append(found, was), asItIs || name == c.Name && shape.JSON == now
 		}
 	}

@@ -1,7 +1,6 @@
 package schema
 
 import (
-	"cmp"
 	"fmt"
 	"reflect"
 )
@@ -29,41 +28,6 @@ type Upgraded struct {
 	Value   any   // a pointer
 	Changed bool  // the store has it in another form
 	Newer   Newer // the fields that only a later release knows
-}
-
-// AddType registers T as a type whose migrations apply wherever it is nested in a stored value.
-func AddType[T any](r *Registry, d Declaration) {
-	c := newStored[T](r, "type", d)
-	if other := r.nested[c.shape]; other != nil {
-		r.Mistake("type %q: %v is already the type %q", d.Name, c.t, other.Name)
-	}
-	if d.Name, d.Migrations = "", nil; !reflect.ValueOf(d).IsZero() {
-		r.Mistake("type %q: its only option is Migrate", c.Name)
-	} else if c.t.Kind() == reflect.Pointer || c.t.Name() == "" || c.t.PkgPath() == "" {
-		r.Mistake("type %q: %v must be a named type of the game's own", c.Name, c.t)
-	}
-	r.Reserve("type", c.Name)
-	r.nested[c.shape] = c
-}
-
-// AddJobInput reads T as the input of a job. That of a durable job is stored, and migrated, as a letter is.
-func AddJobInput[T any](r *Registry, name string, durable bool, migrations []Migration) *Component {
-	c := newStored[T](r, "job", Declaration{Name: name, Migrations: migrations})
-	if durable {
-		r.stored = append(r.stored, c)
-	} else if len(migrations) > 0 {
-		r.Mistake("job %q: it has a migration, but is not Durable", name)
-	}
-	return c
-}
-
-// newStored reads a type that is stored, but is not a component.
-func newStored[T any](r *Registry, kind string, d Declaration) *Component {
-	c := &Component{Declaration: d, Plan: PlanFor[T](r, kind, d.Name, true), kind: kind, registry: r}
-	if err := cmp.Or(c.readVersions(), c.checkHolds(r)); err != nil {
-		r.Mistake("%s %q: %w", kind, d.Name, err)
-	}
-	return c
 }
 
 // readVersions lists the type of each version, and sees that each migration leads to the next.
@@ -138,6 +102,11 @@ func (c *Component) Decode(data []byte) (value any, err error) {
 		return nil, err
 	}
 	return value, c.admit(value)
+}
+
+// DecodePosted is [Component.Decode] for JSON from outside the game, which is taken to be of today's version.
+func (c *Component) DecodePosted(body []byte) (pointer any, err error) {
+	return c.Decode(c.shape.preferExact(body))
 }
 
 // Upgrade reads a value that any release of the game has stored, and refuses to drop any of the data.

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
-	"slices"
 	"time"
 
 	"github.com/tickworld/tickworld/ecs"
@@ -17,25 +16,6 @@ import (
 func (w *World) Revise(player ecs.Entity, profile port.Profile) {
 	if w.Sessions.Revise(player, profile) {
 		w.Views.Rename(w.Sessions.Of(player).Slot())
-	}
-}
-
-// Lacking returns some roles of which the command requires one, if a player has none of them.
-func (c *Command) Lacking(held port.Roles) []string {
-	for _, anyOf := range c.Requires {
-		if !slices.ContainsFunc(anyOf, held.Has) {
-			return anyOf
-		}
-	}
-	return nil
-}
-
-// CheckRoles reports the mistake of requiring what no player can have.
-func (r *Rules) CheckRoles(c *Command) {
-	for _, role := range slices.Concat(c.Requires...) {
-		if err := account.CheckRole(role); err != nil {
-			r.Mistake("command %q requires %q: %w", c.Name, role, err)
-		}
 	}
 }
 

@@ -1,12 +1,15 @@
 package sim
 
 import (
+	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/tickworld/tickworld/ecs"
 	"github.com/tickworld/tickworld/internal/core/entity"
 	"github.com/tickworld/tickworld/internal/core/persist"
 	"github.com/tickworld/tickworld/internal/core/port"
+	"github.com/tickworld/tickworld/internal/core/schema"
 	"github.com/tickworld/tickworld/internal/core/session"
 	"github.com/tickworld/tickworld/net/protocol"
 )
@@ -169,7 +172,7 @@ func (a *Admission) blame(label *string) {
 func (a *Admission) refuse(s *session.Session, err error, creating bool) {
 	switch rejection, rejected := err.(Rejection); {
 	case creating:
-		a.world.RefuseLoad(s, "the game failed to create this player; the server's log says why")
+		a.world.refuseLoad(s, "the game failed to create this player; the server's log says why")
 	case rejection == errNoSeat:
 		a.world.Sessions.Seats.Wait(s)
 	case rejected:
@@ -177,4 +180,29 @@ func (a *Admission) refuse(s *session.Session, err error, creating bool) {
 	default:
 		s.AbortLoad(protocol.Error{Code: protocol.Internal, Message: "the game failed to admit this player; the server's log says why"})
 	}
+}
+
+// RefuseSave ends a session whose save the game cannot load. The cause is for the log alone:
+// it may hold anything that the game's code had in hand.
+func (w *World) RefuseSave(s *session.Session, cause error) {
+	details := []any{"player", s.Identity().Name, "error", cause.Error()}
+	w.Log.Error("a save cannot be read, and is kept as it is", append(details, w.notePanicInLoad(cause)...)...)
+	w.refuseLoad(s, "this player's save cannot be read; the server's log says why")
+}
+
+// refuseLoad ends a session that did not get its save.
+func (w *World) refuseLoad(s *session.Session, message string) {
+	w.Count(port.Logins, string(protocol.SaveUnavailable))
+	s.End(session.Disconnected, protocol.ByeSaveUnavailable, message)
+}
+
+// notePanicInLoad counts a panic in a migration or an unmarshalling method, and returns its stack for the log.
+func (w *World) notePanicInLoad(err error) (details []any) {
+	panicked, ok := errors.AsType[*schema.Panic](err)
+	if !ok {
+		return nil
+	}
+	w.Count(port.Panics, "load")
+	w.faults.report(fmt.Errorf("%w\n%s", err, panicked.Stack))
+	return []any{"stack", string(panicked.Stack)}
 }

@@ -26,10 +26,10 @@ func (r *Rules) digestTypes() protocol.Bindings {
 		}
 	}
 	r.eventShapes = map[string]string{}
-	for event := range r.Events() {
-		outline := event.Key().Outline(false)
-		r.eventShapes[event.Name] = schema.Digest(outline)
-		all = append(all, fmt.Sprintf("event %q %s", event.Name, outline))
+	for key, name := range r.Events() {
+		outline := key.Outline(false)
+		r.eventShapes[name] = schema.Digest(outline)
+		all = append(all, fmt.Sprintf("event %q %s", name, outline))
 	}
 	slices.Sort(all)
 	b.Types = schema.Digest(strings.Join(all, "\n"))

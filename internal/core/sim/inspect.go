@@ -13,20 +13,16 @@ func (r *Rules) InspectLetter(letter *port.Letter) []persist.Finding {
 	}
 	var stored *schema.Component
 	var err error
-	name := letter.Type
+	name, storedAs := letter.Type, letter.Type
 	if job := r.durableJobOf(letter); job != nil {
 		_, err = job.open(letter)
-		stored = job.input
+		stored, storedAs = job.input, job.Name
 	} else if kind, _, openErr := r.open(letter); kind != nil {
 		stored, name, err = kind.Component, kind.Name, openErr
 	} else {
 		return []persist.Finding{{Fate: persist.Unknown, Name: letter.Type}}
 	}
-	from := persist.OriginOfTypes(letter.Types, stored)
-	if letter.Type != name || letter.Version != stored.Version() {
-		from = persist.Origin(letter.Type, letter.Version, name)
-	}
-	switch {
+	switch from := persist.Origin(stored, storedAs, letter.Version, letter.Types); {
 	case err != nil:
 		return []persist.Finding{{Fate: persist.Refused, Name: name, Detail: err.Error()}}
 	case from != "":

@@ -14,7 +14,7 @@ import (
 
 // Letter is a type of letter, and its handlers.
 type Letter struct {
-	*schema.Letter
+	*schema.Component
 	delivered, returned *letterHandler // the second may be nil
 }
 
@@ -35,7 +35,7 @@ type SendBack struct{ Rejection }
 
 func (s SendBack) Unwrap() error { return s.Rejection }
 
-// letterRules is the types of letter that a game registered. Its maps are nil if there are none.
+// letterRules is the types of letter that a game registered.
 type letterRules struct {
 	byType map[schema.Key]*Letter
 	byName map[string]*Letter // former names too
@@ -54,10 +54,7 @@ func (r *Rules) LetterTypes() map[string]schema.Key {
 
 // AddLetter registers T as a letter.
 func AddLetter[T any](r *Rules, d schema.Declaration, handle LetterHandler[T]) {
-	letter, key := &Letter{Letter: schema.NewLetter[T](r.Registry, d), delivered: handle.labelled("letter/" + d.Name)}, schema.KeyFor[T]()
-	if r.letters.byType == nil {
-		r.letters = letterRules{byType: map[schema.Key]*Letter{}, byName: map[string]*Letter{}}
-	}
+	letter, key := &Letter{Component: schema.AddLetter[T](r.Registry, d), delivered: handle.labelled("letter/" + d.Name)}, schema.KeyFor[T]()
 	if returned, fits := d.Returned.(LetterHandler[T]); fits {
 		letter.returned, r.letters.returnable = returned.labelled("returned/"+d.Name), append(r.letters.returnable, letter.Names...)
 	} else if d.Returned != nil {
@@ -93,7 +90,7 @@ func (m *Mail) handle(id port.LetterID) (done func()) {
 // openBox starts to fetch an addressee's letters, unless the game could have no use for them.
 func (m *Mail) openBox(to port.Address) {
 	w := m.world
-	if w.Rules.letters.byType != nil || to.World != "" && (w.Rules.OnDelete != nil || w.Rules.hasDurableJobs()) {
+	if len(w.Rules.letters.byType) > 0 || to.World != "" && (w.Rules.OnDelete != nil || w.Rules.hasDurableJobs()) {
 		w.Letters.Open(to)
 	}
 }

@@ -44,9 +44,7 @@ func (q *Queries) Start(command *Command, c *session.Conn, m *port.Message) bool
 	if len(q.running) >= MostQueries || len(q.awaited[c]) >= MostQueriesEach {
 		return false
 	}
-	if q.last++; q.running == nil {
-		q.running, q.awaited = map[uint64]runningQuery{}, map[*session.Conn][]uint64{}
-	}
+	q.last++
 	q.running[q.last], q.awaited[c] = runningQuery{command, c, m.Seq}, append(q.awaited[c], q.last)
 	w.out.Queries = append(w.out.Queries, port.Query{ID: q.last, Name: command.Name, From: c.Who().Player, Args: []byte(m.Args)})
 	return true
@@ -98,18 +96,14 @@ func (r *Rules) RunQuery(ctx context.Context, query port.Query, log *slog.Logger
 		}
 	}()
 	var data json.RawMessage
-	answer, err := command.Query(context.WithValue(ctx, askerKey{}, query.From), query.From, query.Args)
+	answer, err := command.Query(ctx, query.From, query.Args)
 	if err == nil {
 		data, err = r.Encode(answer)
 	}
-	if rejection, ok := errors.AsType[Rejection](err); ok {
-		result.Reply = protocol.Reply{Code: protocol.Rejected, Message: string(rejection)}
-	} else if bad, ok := errors.AsType[BadArgs](err); ok {
-		result.Reply = protocol.Reply{Code: protocol.BadArgs, Message: string(bad)}
+	if reply, known := replyFor(data, err); known {
+		result.Reply = reply
 	} else if errors.Is(err, port.ErrNotFound) {
 		result.Reply = protocol.Reply{Code: protocol.Rejected, Message: port.ErrNotFound.Error()}
-	} else if err == nil {
-		result.Reply = protocol.Reply{OK: true, Result: data}
 	} else if ctx.Err() == nil { // the shell reports a timeout
 		log.Error("query failed", "query", query.Name, "player", query.From, "error", err.Error())
 	}

@@ -1,9 +1,7 @@
 package sim
 
 import (
-	"context"
 	"strings"
-	"time"
 
 	"github.com/tickworld/tickworld/ecs"
 	"github.com/tickworld/tickworld/internal/core/port"
@@ -55,18 +53,6 @@ type StartHook struct {
 // The labels of the other hooks.
 var admitLabel, createLabel, joinLabel, leaveLabel, deleteLabel = "hook/admit", "hook/create", "hook/join", "hook/leave", "hook/delete"
 
-// Command is something that a player or an operator can ask for.
-type Command struct {
-	Name, Label string
-	Cooldown    time.Duration
-	Requires    [][]string // a role from each
-	Args, Reply schema.Key // the reply's is that of any, unless the game declared one
-	// Run decodes the arguments, failing with a BadArgs, and calls the game.
-	Run func(t *Tick, from ecs.Entity, args []byte) error
-	// Query stands in place of Run in a command that only reads. It runs off the tick.
-	Query func(ctx context.Context, from ecs.Entity, args []byte) (any, error)
-}
-
 // EnginePrefix begins the names of the values that the engine saves for itself.
 const EnginePrefix = "engine."
 
@@ -77,6 +63,7 @@ func Build(install func(*Registry), settings func(into any) error) (*Registry, e
 	r := &Registry{Rules{
 		Registry: types, Commands: map[string]*Command{}, OperatorCommands: map[string]*Command{}, Jobs: map[string]*Job{},
 		jobsByInput: map[schema.Key]*Job{}, settings: settings,
+		letters: letterRules{byType: map[schema.Key]*Letter{}, byName: map[string]*Letter{}},
 	}}
 	schema.AddComponent[stepsDone](types, schema.Declaration{Name: EnginePrefix + "steps", Resource: true, Saved: true})
 	schema.AddComponent[tickRates](types, schema.Declaration{Name: EnginePrefix + "tick-rates", Resource: true, Saved: true})

@@ -72,7 +72,7 @@ func (t *Transfers) Transfer(s *session.Session, world string, at ecs.Position) 
 			to := protocol.Destination{World: world, Address: target.Address}
 			t.departures = append(t.departures, departure{player: player, session: s, to: to, follows: s.State() != ecs.Disconnecting})
 			w.Log.Info("transfer", "player", s.Identity().Name, "id", player, "to", world)
-			session.Transfer(s)
+			s.Transfer()
 		})
 	}
 	t.made[player] = true

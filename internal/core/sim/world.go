@@ -71,7 +71,7 @@ type World struct {
 	Absences      Absences
 	Admission     Admission
 	Transfers     Transfers
-	Presence      Presence
+	OnlinePlayers OnlinePlayers
 
 	stopping bool
 	call     Call         // that is running
@@ -95,7 +95,8 @@ func New(game *Registry, start port.Start, options Options) (*World, error) {
 		Name: start.Stored.Name, options: options, wereNear: map[*System][]ecs.Entity{},
 	}
 	w.tick.world, w.faults = w, faultLog{port: &w.Port, failTest: options.Fault, warned: map[[2]string]bool{}}
-	w.Mail, w.Jobs, w.Queries, w.TimeShare = &Mail{world: w}, newJobs(w, &start), &Queries{world: w}, newTimeShare(&w.Port)
+	w.Mail, w.Jobs, w.TimeShare = &Mail{world: w}, newJobs(w, &start), newTimeShare(&w.Port)
+	w.Queries = &Queries{world: w, running: map[uint64]runningQuery{}, awaited: map[*session.Conn][]uint64{}}
 	w.Clock.world, w.Absences = w, Absences{w, map[ecs.Entity]bool{}}
 	w.Transfers = Transfers{world: w, Directory: start.Worlds, made: map[ecs.Entity]bool{}, routes: map[route]error{}}
 	w.Port.Run = protocol.Run{World: w.Name, Began: start.Now, From: start.Stored.Tick}

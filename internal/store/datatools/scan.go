@@ -46,9 +46,7 @@ type StoredWorld struct {
 // Worlds visits each world, running or not, in order of name.
 func (r *Reader) Worlds(visit func(*StoredWorld) error) error {
 	for _, w := range sqldb.Collect(r.tx, func(w *StoredWorld) []any { return []any{&w.id, &w.Name} }, `SELECT id, name FROM worlds ORDER BY name`) {
-		for _, resource := range sqlstore.ReadResources(r.tx, w.id) {
-			w.Resources = append(w.Resources, port.Part(resource))
-		}
+		w.Resources = sqlstore.ReadResources(r.tx, w.id)
 		if r.tx.Err == nil {
 			r.tx.Fail(visit(&w))
 		}

@@ -101,7 +101,7 @@ func (s *Store) Begin(as store.World) (*Writer, port.Stored, error) {
 		stored.Entities = append(stored.Entities, w.Entities[id])
 	}
 	for _, name := range slices.Sorted(maps.Keys(w.Resources)) {
-		stored.Resources = append(stored.Resources, port.ResourceSave{Name: name, Save: w.Resources[name]})
+		stored.Resources = append(stored.Resources, port.Part{Name: name, Save: w.Resources[name]})
 	}
 	w.writer = &Writer{World: world, Epoch: w.Epoch, store: s, row: w, lease: lease}
 	return w.writer, stored, nil

@@ -90,8 +90,8 @@ func writeEntities(t *sqldb.Tx, world int64, entities []port.EntitySave) {
 	writeParts(t, world, entities)
 }
 
-func writeResources(t *sqldb.Tx, world int64, resources []port.ResourceSave) {
-	putOrDelete(t, "resources", "name", "text", world, resources, func(r port.ResourceSave) (any, []byte) { return r.Name, r.Save })
+func writeResources(t *sqldb.Tx, world int64, resources []port.Part) {
+	putOrDelete(t, "resources", "name", "text", world, resources, func(r port.Part) (any, []byte) { return r.Name, r.Save })
 }
 
 // putOrDelete writes a world's saves to a table, and deletes the rows of those that are empty.

@@ -51,7 +51,7 @@ func ReadWorld(t *sqldb.Tx, world int64) (stored port.Stored) {
 }
 
 // ReadResources reads a world's resources, in order of name.
-func ReadResources(t *sqldb.Tx, world int64) []port.ResourceSave {
-	return sqldb.Collect(t, func(r *port.ResourceSave) []any { return []any{&r.Name, &r.Save} },
+func ReadResources(t *sqldb.Tx, world int64) []port.Part {
+	return sqldb.Collect(t, func(r *port.Part) []any { return []any{&r.Name, &r.Save} },
 		`SELECT name, save FROM resources WHERE world = $1 ORDER BY name`, world)
 }

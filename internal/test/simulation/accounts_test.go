@@ -103,7 +103,7 @@ func (c *client) changeAccount() {
 	} else if request.Secret != "" && r.chance(0.7) {
 		request.Type = protocol.TypeClaim
 	}
-	c.Change(request)
+	c.Request(request)
 }
 
 // judgeCredentials has the store give an authentication result, and tells each person what has become of its account.

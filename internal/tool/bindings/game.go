@@ -48,8 +48,8 @@ func Read(rules *sim.Rules, all bool) (*Game, error) {
 			components[c.Name] = c.Key()
 		}
 	}
-	for event := range rules.Events() {
-		events[event.Name] = event.Key()
+	for key, name := range rules.Events() {
+		events[name] = key
 	}
 	if all {
 		operatorCommands, letters = rules.OperatorCommands, rules.LetterTypes()
