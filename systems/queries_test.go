@@ -100,15 +100,15 @@ func TestQueriesFailInTheLastUpdate(t *testing.T) {
 
 func TestQueriesAreBoundedForEachConnectionAndInAll(t *testing.T) {
 	w := newRankedWorld(t)
-	for range sim.MostQueries / sim.MostQueriesEach {
+	for range sim.MaxQueries / sim.MaxQueriesPerConn {
 		c := w.join("Alice") // the queries of the connection that it replaces still count
-		for range sim.MostQueriesEach + 1 {
+		for range sim.MaxQueriesPerConn + 1 {
 			c.Command("rank", nil)
 		}
 		w.steps(2)
 		equal(t, replies(c), "17rate_limited ")
 	}
-	equal(t, len(w.Queries), sim.MostQueries)
+	equal(t, len(w.Queries), sim.MaxQueries)
 	bob := w.join("Bob")
 	w.World.Saves.Want()
 	bob.Command("rank", nil)

@@ -18,7 +18,7 @@ func remove(w *sim.World) {
 			c.Close(protocol.Bye{Code: protocol.ByeLogout, Message: "detached"})
 		}
 	}
-	w.Transfers.SeeOff()
+	w.Transfers.RedirectClients()
 	for _, s := range w.Sessions.Ending() {
 		durable, player := s.SavedBy(w.Saves.Durable()), s.Identity().Player
 		if s.Conn() != nil && (durable || !s.HasPlayed() || s.TicksInState() >= w.Settings.Ticks(byePatience)) {

@@ -40,7 +40,7 @@ func (w *World) checkInvariants() {
 // checkLoadedGoods fails the test if a value was loaded with other goods than this same game saved it with.
 // A server cannot tell that from a new release, so it books the difference as a migration.
 func (w *World) checkLoadedGoods() {
-	if w.server.Out.Checkpoint == nil || w.realm.foreignSaves {
+	if w.server.Out.Checkpoint == nil || w.cluster.foreignSaves {
 		return
 	}
 	for _, m := range w.server.Out.Checkpoint.Movements {
@@ -70,13 +70,13 @@ func (w *World) isForUnknownWorld(letter port.Letter) bool {
 	return letter.To.World != "" && w.config.Store.Worlds[letter.To.World] == nil
 }
 
-// noteStrayLetters has the test end with a warning if a letter still waits for a world that it never started.
+// checkLetterAddresses has the test end with a warning if a letter still waits for a world that it never started.
 // A server cannot tell a misspelt name from that of a world which has yet to start.
-func (w *World) noteStrayLetters() {
-	if c := w.server.Out.Checkpoint; w.realm.hasStrays || c == nil || !slices.ContainsFunc(c.Letters, w.isForUnknownWorld) {
+func (w *World) checkLetterAddresses() {
+	if c := w.server.Out.Checkpoint; w.cluster.warnsOfLetters || c == nil || !slices.ContainsFunc(c.Letters, w.isForUnknownWorld) {
 		return
 	}
-	w.realm.hasStrays = true
+	w.cluster.warnsOfLetters = true
 	w.t.Cleanup(func() {
 		warned := map[[2]string]bool{}
 		for _, letter := range w.config.Store.Letters {

@@ -36,7 +36,7 @@ func Explore(t testing.TB, install func(*game.Game), options ...Option) {
 		}
 		random = cmp.Or(random, rand.New(rand.NewPCG(r.world.config.Seed, 0)))
 		limit := cmp.Or(r.world.exploring.steps, defaultSteps)
-		r.improvise(random, min(20+random.IntN(1+random.IntN(400)), limit-steps), worked)
+		r.playRandomly(random, min(20+random.IntN(1+random.IntN(400)), limit-steps), worked)
 		if r.finish(); r.failure != "" {
 			t.Errorf("%s", x.explain(r, steps+len(r.actions)))
 			return
@@ -50,8 +50,8 @@ func Explore(t testing.TB, install func(*game.Game), options ...Option) {
 
 const defaultSteps = 10_000
 
-// exploring is the options that only [Explore] reads.
-type exploring struct {
+// exploreOptions is the options that only [Explore] reads.
+type exploreOptions struct {
 	steps  int
 	except []string
 	values []any

@@ -13,8 +13,8 @@ import (
 // recipe decides a command's arguments, given what its sender remembers. One that has worked is likely
 // to again, since it says such things as "the nearest entity" and not which one that is.
 type recipe struct {
-	seed  uint64 // of arguments that a rule may well accept
-	twist uint64 // unless it is zero, it makes one number or text among them extreme
+	seed     uint64 // of arguments that a rule may well accept
+	mutation uint64 // unless it is zero, it makes one number or text among them extreme
 }
 
 // argsMaker makes the arguments of one command.
@@ -24,20 +24,20 @@ type argsMaker struct {
 	run    *run
 	player int
 
-	leaves  int        // the numbers and texts so far, by weight
-	twisted int        // which of them to make extreme, from 1
-	twist   *rand.Rand // apart, so that the others stay as they were
+	leaves   int        // the numbers and texts so far, by weight
+	mutated  int        // which of them to make extreme, from 1
+	mutation *rand.Rand // apart, so that the others stay as they were
 }
 
 func (r *run) makeArgs(player int, command *sim.Command, how recipe) (args json.RawMessage) {
-	m := argsMaker{memory: &r.players[player].memory, run: r, player: player, twist: rand.New(rand.NewPCG(how.twist, 0))}
+	m := argsMaker{memory: &r.players[player].memory, run: r, player: player, mutation: rand.New(rand.NewPCG(how.mutation, 0))}
 	build := func() reflect.Value {
 		m.random, m.leaves = rand.New(rand.NewPCG(how.seed, 0)), 0
 		return m.make("", command.Args.Type(), 0)
 	}
 	value := build()
-	if how.twist != 0 && m.leaves > 0 {
-		m.twisted = 1 + m.twist.IntN(m.leaves)
+	if how.mutation != 0 && m.leaves > 0 {
+		m.mutated = 1 + m.mutation.IntN(m.leaves)
 		value = build()
 	}
 	defer func() {
@@ -65,7 +65,7 @@ func (m *argsMaker) fill(name string, v reflect.Value, depth int) {
 	case kind == reflect.Struct:
 		m.fillStruct(v, depth)
 	case !v.CanSet():
-	case sortOf(v) != other:
+	case categoryOf(v) != other:
 		m.fillLeaf(name, v)
 	case kind == reflect.Bool:
 		v.SetBool(m.oneIn(2))
@@ -120,7 +120,7 @@ func (m *argsMaker) fillLeaf(name string, v reflect.Value) {
 	if v.Type() == entityType { // which has few extremes
 		weight = 1
 	}
-	if m.leaves += weight; m.leaves-weight < m.twisted && m.twisted <= m.leaves {
+	if m.leaves += weight; m.leaves-weight < m.mutated && m.mutated <= m.leaves {
 		m.fillExtreme(v)
 	}
 	for player, p := range m.run.players {
@@ -143,11 +143,11 @@ func (m *argsMaker) fillEntity(name string, v reflect.Value) {
 
 // fillLikely sets a number or a text that a command may well accept.
 func (m *argsMaker) fillLikely(name string, v reflect.Value) {
-	switch sort := sortOf(v); {
+	switch category := categoryOf(v); {
 	case !m.oneIn(5) && m.recall(v.Type(), v):
-	case m.oneIn(2) && m.recall(field{strings.ToLower(name), sort}, v):
-	case (m.oneIn(4) || sort == text && m.oneIn(2)) && m.recall(sort, v):
-	case sort == text:
+	case m.oneIn(2) && m.recall(field{strings.ToLower(name), category}, v):
+	case (m.oneIn(4) || category == text && m.oneIn(2)) && m.recall(category, v):
+	case category == text:
 		v.SetString(pick(m.random, "a", "b", "hello"))
 	default:
 		v.Set(reflect.ValueOf(pick(m.random, 0, 1, 1, 1, 2, 2, 3, 5, 10, 50)).Convert(v.Type()))
@@ -157,18 +157,18 @@ func (m *argsMaker) fillLikely(name string, v reflect.Value) {
 func (m *argsMaker) fillExtreme(v reflect.Value) {
 	switch {
 	case v.Type() == entityType:
-		v.Set(reflect.ValueOf(pick(m.twist, placeholder(m.player), placeholder(m.player), placeholder(m.twist.IntN(len(playerNames))), 0, 999_999)))
-	case sortOf(v) == text:
-		v.SetString(pick(m.twist, "", "", " ", "\x00", "<b>é\U0001F600", strings.Repeat("x", 300)))
+		v.Set(reflect.ValueOf(pick(m.mutation, placeholder(m.player), placeholder(m.player), placeholder(m.mutation.IntN(len(playerNames))), 0, 999_999)))
+	case categoryOf(v) == text:
+		v.SetString(pick(m.mutation, "", "", " ", "\x00", "<b>é\U0001F600", strings.Repeat("x", 300)))
 	case v.CanFloat():
-		v.SetFloat(pick(m.twist, 0, -1, 0.5, -0.5, 1e-30, 1e19, math.MaxFloat32, -math.MaxFloat32, pick(m.twist, 1e308, -1e308)))
+		v.SetFloat(pick(m.mutation, 0, -1, 0.5, -0.5, 1e-30, 1e19, math.MaxFloat32, -math.MaxFloat32, pick(m.mutation, 1e308, -1e308)))
 		if math.IsInf(v.Float(), 0) {
 			v.SetFloat(math.MaxFloat32)
 		}
 	default:
 		var seen int64
-		recall(m.twist, m.memory.lists[number], reflect.ValueOf(&seen).Elem())
+		recall(m.mutation, m.memory.lists[number], reflect.ValueOf(&seen).Elem())
 		most := int64(math.MaxInt64) >> (64 - v.Type().Bits()) // of which a half and a quarter wrap round when they are multiplied
-		v.Set(reflect.ValueOf(pick(m.twist, 0, -1, -1, -1000, seen+1, -seen, 1000, most, most, most-1, most/2+1, most/2+1, most/4+1, -most, -most-1, most>>32+1)).Convert(v.Type()))
+		v.Set(reflect.ValueOf(pick(m.mutation, 0, -1, -1, -1000, seen+1, -seen, 1000, most, most, most-1, most/2+1, most/2+1, most/4+1, -most, -most-1, most>>32+1)).Convert(v.Type()))
 	}
 }

@@ -11,30 +11,30 @@ import (
 	"github.com/tickworld/tickworld/net/protocol"
 )
 
-// improvise takes about so many random steps, and then has all that they saved loaded again.
+// playRandomly takes about so many random steps, and then has all that they saved loaded again.
 //
 // Each run leaves out some commands, and has its own rate of departures and crashes. If all had everything,
 // what undoes a state, such as "cancel" or a crash, would keep the deeper states from ever being reached.
-func (r *run) improvise(random *rand.Rand, steps int, worked recipes) {
+func (r *run) playRandomly(random *rand.Rand, steps int, worked recipes) {
 	commands := slices.DeleteFunc(slices.Clone(r.commands), func(string) bool { return random.IntN(4) == 0 })
 	if len(commands) == 0 {
 		commands = r.commands
 	}
-	upsets := pick(random, 0, 4, 10) // in a hundred steps
+	disruptions := pick(random, 0, 4, 10) // departures and crashes in a hundred steps
 	r.joinAll()
 	for len(r.actions) < steps && r.failure == "" {
 		switch player, n := random.IntN(len(r.players)), random.IntN(100); {
-		case n < upsets:
-			r.upset(random, player)
+		case n < disruptions:
+			r.disrupt(random, player)
 		case n >= 94:
 			r.do(r.anyPause(random))
 		case n >= 86 || len(commands) == 0:
 			r.do(r.anyWalk(random, player))
 		case r.players[player].connected() || random.IntN(4) == 0: // one who has left stays away for a while
-			r.exchange(random, player, commands, upsets, worked)
+			r.exchange(random, player, commands, disruptions, worked)
 		}
 	}
-	for world := range r.world.realm.worlds {
+	for world := range r.world.cluster.worlds {
 		r.do(action{verb: restart, world: world})
 	}
 	r.joinAll()
@@ -43,15 +43,15 @@ func (r *run) improvise(random *rand.Rand, steps int, worked recipes) {
 
 // exchange has a player send a command. While those succeed, whoever they name answers with another,
 // and at times only after the sender has left, with whatever it began unfinished.
-func (r *run) exchange(random *rand.Rand, player int, commands []string, upsets int, worked recipes) {
-	const mostAnswers = 6
+func (r *run) exchange(random *rand.Rand, player int, commands []string, disruptions int, worked recipes) {
+	const maxAnswers = 6
 	for r.anyCommand(random, player, pick(random, commands...), worked) && random.IntN(4) > 0 {
 		sender := player
-		if player = r.addressee(sender); player == sender || random.IntN(100) >= 3*upsets {
+		if player = r.addressee(sender); player == sender || random.IntN(100) >= 3*disruptions {
 			continue
 		}
 		r.do(action{verb: pick(random, drop, logout), player: sender})
-		for _, i := range random.Perm(len(commands))[:min(len(commands), mostAnswers)] {
+		for _, i := range random.Perm(len(commands))[:min(len(commands), maxAnswers)] {
 			r.anyCommand(random, player, commands[i], worked)
 		}
 		r.do(action{verb: join, player: sender})
@@ -79,9 +79,9 @@ func (r *run) joinAll() {
 	}
 }
 
-func (r *run) upset(random *rand.Rand, player int) {
+func (r *run) disrupt(random *rand.Rand, player int) {
 	a := action{verb: pick(random, drop, drop, logout, logout, crash, restart), player: player}
-	if worlds := len(r.world.realm.worlds); worlds > 1 {
+	if worlds := len(r.world.cluster.worlds); worlds > 1 {
 		a.world = random.IntN(worlds)
 	}
 	if r.do(a); (a.verb == crash || a.verb == restart) && random.IntN(2) == 0 {
@@ -120,7 +120,7 @@ type recipes map[string][]recipe
 
 // anyCommand mostly starts from a recipe that has worked, so that it gets past a rule's checks with all but one argument.
 func (r *run) anyCommand(random *rand.Rand, player int, command string, worked recipes) (succeeded bool) {
-	const mostKept = 32
+	const maxKept = 32
 	a := action{verb: pick(random, try, try, try, try, try, send), player: player, command: command, recipe: recipe{seed: random.Uint64()}}
 	known := worked[command]
 	fresh := len(known) == 0 || random.IntN(3) == 0
@@ -128,14 +128,14 @@ func (r *run) anyCommand(random *rand.Rand, player int, command string, worked r
 		a.recipe = pick(random, known...)
 	}
 	if random.IntN(5) < 2 {
-		a.recipe.twist = random.Uint64()
+		a.recipe.mutation = random.Uint64()
 	}
 	if r.do(a); r.lastReply.Code == protocol.Cooldown && random.IntN(3) == 0 {
 		r.waitOutCooldown(command)
 		r.do(a)
 	}
 	if r.lastReply.OK && fresh {
-		worked[command] = append(known[max(0, len(known)+1-mostKept):], a.recipe)
+		worked[command] = append(known[max(0, len(known)+1-maxKept):], a.recipe)
 	}
 	return r.lastReply.OK && r.failure == ""
 }

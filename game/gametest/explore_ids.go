@@ -27,11 +27,11 @@ var longNumber = regexp.MustCompile(`\d{10,}`) // as every serial is, and every 
 
 // shiftIDs returns arguments from an earlier run with the ids that their entities have in this one.
 func (r *run) shiftIDs(args json.RawMessage) json.RawMessage {
-	const mostInAStep = 1 << 20
+	const maxIDsPerStep = 1 << 20
 	return longNumber.ReplaceAllFunc(args, func(digits []byte) []byte {
 		n, _ := strconv.ParseInt(string(digits), 10, 64)
 		for _, shift := range r.idShifts {
-			if id := ecs.Entity(n); id < shift.was && shift.was-id < mostInAStep {
+			if id := ecs.Entity(n); id < shift.was && shift.was-id < maxIDsPerStep {
 				return idText(id - shift.was + shift.is)
 			}
 		}

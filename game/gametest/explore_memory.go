@@ -17,32 +17,32 @@ import (
 )
 
 // memory is the values that a player has been sent. Each is listed under its type, under the name
-// of its field and under its sort, since an argument may have any of those in common with it.
+// of its field and under its category, since an argument may have any of those in common with it.
 type memory struct {
-	lists  map[any][]any // the latest last; by a reflect.Type, a [field] or a [sort]
+	lists  map[any][]any // the latest last; by a reflect.Type, a [field] or a [category]
 	nearby []any         // the entities in view that are not players, the nearest last
 	newest []any         // the same, the newest last
 	heard  []any         // the last few events and replies
 
-	client *rig.Client // of whose events
-	events int         // so many have been heard
+	client *rig.Client // the connection whose events are being read
+	events int         // how many of them have been read
 }
 
-// sort is a set of types that convert to one another.
-type sort uint8
+// category is a set of types that convert to one another.
+type category uint8
 
 const (
-	other sort = iota
+	other category = iota
 	number
 	text
 )
 
 type field struct {
 	name string
-	sort
+	category
 }
 
-func sortOf(v reflect.Value) sort {
+func categoryOf(v reflect.Value) category {
 	switch {
 	case v.CanInt(), v.CanUint(), v.CanFloat():
 		return number
@@ -53,7 +53,7 @@ func sortOf(v reflect.Value) sort {
 }
 
 // inView lists the other entities that a player's client has, the nearest first. One that has no place counts as near.
-func (p *visitor) inView() []protocol.Entity {
+func (p *bot) inView() []protocol.Entity {
 	here := p.client.Entities[p.ID].Position
 	distance := func(e protocol.Entity) float64 {
 		if e.Nowhere {
@@ -67,9 +67,9 @@ func (p *visitor) inView() []protocol.Entity {
 	return slices.DeleteFunc(all, func(e protocol.Entity) bool { return e.ID == p.ID })
 }
 
-// observe has a player note all that is before it, and last what is most likely to be of use.
-func (r *run) observe(p *visitor) {
-	const mostEntities = 16
+// observe has a player remember all that its client holds. What is most likely to be of use comes last, since recall prefers that.
+func (r *run) observe(p *bot) {
+	const maxEntities = 16
 	m, others := &p.memory, p.inView()
 	noteComponents := func(values map[string]json.RawMessage, resources bool) {
 		for _, c := range r.rules().Components() {
@@ -79,7 +79,7 @@ func (r *run) observe(p *visitor) {
 		}
 	}
 	m.nearby = nil
-	for _, e := range slices.Backward(append([]protocol.Entity{p.client.Entities[p.ID]}, others[:min(len(others), mostEntities)]...)) {
+	for _, e := range slices.Backward(append([]protocol.Entity{p.client.Entities[p.ID]}, others[:min(len(others), maxEntities)]...)) {
 		m.note("position", reflect.ValueOf(e.Position))
 		if e.Name != "" {
 			m.note("name", reflect.ValueOf(e.Name))
@@ -91,7 +91,7 @@ func (r *run) observe(p *visitor) {
 	}
 	m.newest = slices.SortedFunc(slices.Values(m.nearby), func(a, b any) int { return cmp.Compare(a.(ecs.Entity), b.(ecs.Entity)) })
 	noteComponents(p.client.Resources, true)
-	if worlds := r.world.realm.worlds; len(worlds) > 1 { // a command may name one, as for a transfer
+	if worlds := r.world.cluster.worlds; len(worlds) > 1 { // a command may name one, as for a transfer
 		for _, w := range worlds {
 			m.note("world", reflect.ValueOf(w.config.Name))
 		}
@@ -100,12 +100,12 @@ func (r *run) observe(p *visitor) {
 	m.note("", reflect.ValueOf(slices.Concat([]any{r.world.server.Now}, r.world.exploring.values, m.heard)))
 }
 
-func (r *run) hearEvents(p *visitor) {
+func (r *run) hearEvents(p *bot) {
 	m := &p.memory
 	if m.client != p.client {
 		m.client, m.events = p.client, 0
 	}
-	for _, sent := range p.client.Events[max(m.events, len(p.client.Events)-mostHeard):] {
+	for _, sent := range p.client.Events[max(m.events, len(p.client.Events)-maxHeard):] {
 		for key, name := range r.rules().Events() {
 			if name == sent.Name {
 				m.hear(key.Type(), sent.Data)
@@ -115,11 +115,11 @@ func (r *run) hearEvents(p *visitor) {
 	m.events = len(p.client.Events)
 }
 
-const mostHeard = 6
+const maxHeard = 6
 
 func (m *memory) hear(t reflect.Type, data json.RawMessage) {
 	if data != nil {
-		m.heard = append(m.heard[max(0, len(m.heard)+1-mostHeard):], decodeAs(t, data).Interface())
+		m.heard = append(m.heard[max(0, len(m.heard)+1-maxHeard):], decodeAs(t, data).Interface())
 	}
 }
 
@@ -167,9 +167,9 @@ func (m *memory) note(name string, v reflect.Value) {
 	if v.Type().PkgPath() != "" {
 		m.add(v.Type(), v.Interface())
 	}
-	if sort := sortOf(v); sort != other {
-		m.add(field{strings.ToLower(name), sort}, v.Interface())
-		m.add(sort, v.Interface())
+	if category := categoryOf(v); category != other {
+		m.add(field{strings.ToLower(name), category}, v.Interface())
+		m.add(category, v.Interface())
 	}
 }
 

@@ -47,10 +47,10 @@ const (
 
 // run is one world, and what [Explore] has done in it. It uses a World only as a test can, and writes down each call.
 type run struct {
-	probe
+	fakeT
 	world    *World
 	commands []string
-	players  [len(playerNames)]visitor
+	players  [len(playerNames)]bot
 	actions  []action
 	code     []string
 	idShifts []idShift
@@ -60,8 +60,8 @@ type run struct {
 	outcomes   outcomes
 }
 
-// visitor is a player of a run.
-type visitor struct {
+// bot is one of the players that Explore controls.
+type bot struct {
 	*Player // nil until it joins
 	memory  memory
 	roles   []string
@@ -76,10 +76,10 @@ type sentCommand struct {
 
 // begin starts a run, which counts its replies in outcomes.
 func (x *explorer) begin(outcomes outcomes) *run {
-	r := &run{probe: probe{TB: x.t, log: &x.warnings}, outcomes: outcomes}
+	r := &run{fakeT: fakeT{TB: x.t, log: &x.warnings}, outcomes: outcomes}
 	r.guard(func() {
 		noRealJobs := Option{func(w *World) { w.jobs.failing = true }}
-		r.world = New(&r.probe, x.install, append([]Option{noRealJobs}, x.options...)...)
+		r.world = New(&r.fakeT, x.install, append([]Option{noRealJobs}, x.options...)...)
 		commands := maps.Clone(r.rules().Commands)
 		for _, name := range r.world.exploring.except {
 			if delete(commands, name); r.rules().Commands[name] == nil {
@@ -122,10 +122,10 @@ func (r *run) perform(a *action) {
 		w.Skip(a.length)
 	case a.verb == crash:
 		r.write("%s.Crash()", r.worldSource(a.world))
-		w.realm.worlds[a.world].Crash()
+		w.cluster.worlds[a.world].Crash()
 	case a.verb == restart:
 		r.write("%s.Restart()", r.worldSource(a.world))
-		w.realm.worlds[a.world].Restart()
+		w.cluster.worlds[a.world].Restart()
 	case a.verb == drop && p.connected():
 		r.write("%s.Drop()", name)
 		p.Drop()
@@ -143,7 +143,7 @@ func (r *run) perform(a *action) {
 	}
 }
 
-func (p *visitor) connected() bool {
+func (p *bot) connected() bool {
 	return p.Player != nil && p.client.Welcome != nil && !p.client.Closed
 }
 
@@ -171,7 +171,7 @@ func (r *run) connect(player int) bool {
 }
 
 // keptOut reports whether a login that has just been tried was queued, or refused on purpose.
-func (p *visitor) keptOut(refusal *protocol.Error) bool {
+func (p *bot) keptOut(refusal *protocol.Error) bool {
 	return p.Place() > 0 || refusal != nil && (refusal.Code == protocol.Rejected || refusal.Code == protocol.Code(protocol.ByeKicked))
 }
 
@@ -259,7 +259,7 @@ func (r *run) worldSource(world int) string {
 	if world == 0 {
 		return "w"
 	}
-	return fmt.Sprintf("w.Named(%q)", r.world.realm.worlds[world].config.Name)
+	return fmt.Sprintf("w.Named(%q)", r.world.cluster.worlds[world].config.Name)
 }
 
 func variable(player int) string { return strings.ToLower(playerNames[player]) }

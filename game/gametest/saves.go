@@ -21,7 +21,7 @@ func (w *World) PutSave(name string, save []byte) ecs.Entity {
 			w.t.Fatalf("%q cannot be a player: %v", name, err)
 		}
 	}
-	w.realm.foreignSaves = true
+	w.cluster.foreignSaves = true
 	save = bytes.TrimPrefix(save, []byte("\uFEFF")) // which some editors put first
 	answer := w.ask(port.Request{Repair: &port.Repair{Player: acct.ID, Name: acct.Name, Save: save}})
 	if answer.Code != "" {
@@ -48,6 +48,6 @@ func (w *World) Save(name string) []byte {
 func From(data *port.Contents) Option {
 	return Option{func(w *World) {
 		w.config.Store, w.config.Name, w.jobs.realData = memstore.NewCopy(data), data.World, true
-		w.realm.foreignSaves = true
+		w.cluster.foreignSaves = true
 	}}
 }

@@ -27,7 +27,7 @@ import (
 // World is a running game and its store.
 type World struct {
 	t         testing.TB
-	realm     *realm
+	cluster   *cluster
 	install   func(*game.Game)
 	config    rig.Config
 	settings  any
@@ -40,7 +40,7 @@ type World struct {
 
 	setups     []func(*World)
 	invariants []invariant
-	exploring  exploring
+	exploring  exploreOptions
 }
 
 // New starts an empty world. It has the server's default settings, except that in a game with no map every
@@ -48,7 +48,7 @@ type World struct {
 func New(t testing.TB, install func(*game.Game), options ...Option) *World {
 	t.Helper()
 	w := &World{t: t, config: rig.Config{Settings: forTests(port.DefaultSettings(), nil), Store: memstore.New(), Name: "main", Seed: 1}}
-	w.realm, w.jobs.stubs = &realm{worlds: []*World{w}}, map[schema.Key]jobWork{}
+	w.cluster, w.jobs.stubs = &cluster{worlds: []*World{w}}, map[schema.Key]jobWork{}
 	w.config.Fault = func(err error) { t.Error(err) }
 	w.config.Log = slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn}))
 	for _, option := range options {
@@ -124,7 +124,7 @@ func (w *World) start() {
 func (w *World) Tick() *game.Tick { return (*game.Tick)(w.server.World.AsTick()) }
 
 // Step runs one tick.
-func (w *World) Step() { w.realm.step(w) }
+func (w *World) Step() { w.cluster.step(w) }
 
 // Run runs the ticks of a length of game time.
 func (w *World) Run(d time.Duration) {
@@ -170,7 +170,7 @@ func (w *World) Restart() {
 func (w *World) Upgrade(install func(*game.Game), options ...Option) {
 	w.t.Helper()
 	w.shutDown()
-	w.realm.foreignSaves = true
+	w.cluster.foreignSaves = true
 	for _, option := range options {
 		option.apply(w)
 	}

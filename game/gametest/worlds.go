@@ -8,24 +8,24 @@ import (
 	"github.com/tickworld/tickworld/net/protocol"
 )
 
-// realm is the worlds that share a store and a clock.
-type realm struct {
-	worlds       []*World
-	foreignSaves bool // the store may hold saves that another version of the game wrote
-	hasStrays    bool // a letter has been posted to an unknown world
+// cluster is the worlds that share a store and a clock.
+type cluster struct {
+	worlds         []*World
+	foreignSaves   bool // the store may hold saves that another version of the game wrote
+	warnsOfLetters bool // a letter has been posted to an unknown world
 }
 
 // Beside starts another world of the same game on the same store, as several servers share PostgreSQL.
 // It has this world's options, and then those given. From now on, stepping any world steps them all.
 func (w *World) Beside(name string, options ...Option) *World {
 	w.t.Helper()
-	if w.realm.find(name) != nil {
+	if w.cluster.find(name) != nil {
 		w.t.Fatalf("there is a world named %q already", name)
 	}
-	other := &World{t: w.t, realm: w.realm, config: w.config, settings: w.settings, jobs: w.jobs, invariants: slices.Clone(w.invariants)}
+	other := &World{t: w.t, cluster: w.cluster, config: w.config, settings: w.settings, jobs: w.jobs, invariants: slices.Clone(w.invariants)}
 	other.jobs.stubs, other.spreadChosen = maps.Clone(w.jobs.stubs), w.spreadChosen
 	other.config.Name, other.config.Now = name, w.server.Now
-	other.config.Seed += uint64(len(w.realm.worlds))
+	other.config.Seed += uint64(len(w.cluster.worlds))
 	for _, option := range options {
 		option.apply(other)
 	}
@@ -34,24 +34,24 @@ func (w *World) Beside(name string, options ...Option) *World {
 	}
 	other.build(w.install)
 	other.start()
-	for _, earlier := range w.realm.worlds { // so that a transfer needs no step first
+	for _, earlier := range w.cluster.worlds { // so that a transfer needs no step first
 		earlier.server.World.Transfers.Directory = earlier.server.Writer.KnownWorlds()
 	}
-	w.realm.worlds = append(w.realm.worlds, other)
+	w.cluster.worlds = append(w.cluster.worlds, other)
 	return other
 }
 
 // Named returns the world with a name: this one, or any that shares its store. It fails the test if there is none.
 func (w *World) Named(name string) *World {
 	w.t.Helper()
-	found := w.realm.find(name)
+	found := w.cluster.find(name)
 	if found == nil {
 		w.t.Fatalf("there is no world named %q: start it with Beside", name)
 	}
 	return found
 }
 
-func (r *realm) find(name string) *World {
+func (r *cluster) find(name string) *World {
 	for _, w := range r.worlds {
 		if w.config.Name == name {
 			return w
@@ -61,7 +61,7 @@ func (r *realm) find(name string) *World {
 }
 
 // step runs one tick of a world, and the ticks of the others that fall due by then.
-func (r *realm) step(lead *World) {
+func (r *cluster) step(lead *World) {
 	lead.tick()
 	for _, w := range r.worlds {
 		for !w.server.Now.Add(w.config.Settings.TickLength()).After(lead.server.Now) {
@@ -75,7 +75,7 @@ func (w *World) tick() {
 	w.server.Listen()
 	w.server.Step()
 	w.checkLoadedGoods()
-	w.noteStrayLetters()
+	w.checkLetterAddresses()
 	w.checkInvariants()
 	if !w.mustCheck && w.server.World.Entities.Misuse.HasShared() {
 		w.mustCheck = true
@@ -87,7 +87,7 @@ func (w *World) tick() {
 // The world that it leaves runs its leave hooks with [game.MovedAway]. A player who is bound to a world is sent back to that one.
 func (p *Player) MoveTo(w *World) {
 	w.t.Helper()
-	if w.realm != p.world.realm {
+	if w.cluster != p.world.cluster {
 		w.t.Fatalf("%s can move only among worlds that were started with Beside", p.name)
 	}
 	p.world = w
@@ -103,7 +103,7 @@ func (w *World) Skip(d time.Duration) {
 	if d < 0 {
 		w.t.Fatalf("time cannot go back, so cannot skip %v", d)
 	}
-	for _, each := range w.realm.worlds {
+	for _, each := range w.cluster.worlds {
 		each.server.Skip(d)
 	}
 	w.Run(3 * time.Second)

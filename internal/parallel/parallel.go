@@ -22,7 +22,7 @@ const (
 
 // Workers returns how many cores [OnAllCores] would use.
 func Workers(pieces int) int {
-	return max(1, min(runtime.GOMAXPROCS(0), port.MostWorkers, pieces/piecesPerWorker))
+	return max(1, min(runtime.GOMAXPROCS(0), port.MaxWorkers, pieces/piecesPerWorker))
 }
 
 // OnAllCores is the [port.Parallel] of a live server. The caller is the first worker, and with one core the only one.

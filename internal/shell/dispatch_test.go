@@ -26,7 +26,7 @@ func TestJobsThatIgnoreTheirTimeoutKeepTheirPlaces(t *testing.T) {
 			return nil, nil
 		}}
 		w := &World{
-			config: Config{Log: slog.New(slog.DiscardHandler)}, life: t.Context(), working: make(chan struct{}, sim.MostJobs),
+			config: Config{Log: slog.New(slog.DiscardHandler)}, life: t.Context(), working: make(chan struct{}, sim.MaxJobs),
 			core: &sim.World{Rules: &sim.Rules{Jobs: map[string]*sim.Job{"deaf": deaf}}},
 		}
 		run := func() (failure string) {
@@ -35,12 +35,12 @@ func TestJobsThatIgnoreTheirTimeoutKeepTheirPlaces(t *testing.T) {
 			return in.Jobs[0].Err
 		}
 
-		for range sim.MostJobs {
+		for range sim.MaxJobs {
 			if failure := run(); failure != context.DeadlineExceeded.Error() {
 				t.Fatalf("got %q, want a timeout", failure)
 			}
 		}
-		if failure := run(); !strings.Contains(failure, "never began") || started.Load() != sim.MostJobs {
+		if failure := run(); !strings.Contains(failure, "never began") || started.Load() != sim.MaxJobs {
 			t.Fatalf("%d jobs are running, and the last one failed with %q", started.Load(), failure)
 		}
 		unstick()

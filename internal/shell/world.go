@@ -84,7 +84,7 @@ type World struct {
 
 // Start claims the world in the store, restores it and runs the game's start-up hooks.
 func Start(ctx context.Context, config Config) (*World, error) {
-	w := &World{config: config, started: time.Now(), working: make(chan struct{}, sim.MostJobs), querying: make(chan struct{}, sim.MostQueries)}
+	w := &World{config: config, started: time.Now(), working: make(chan struct{}, sim.MaxJobs), querying: make(chan struct{}, sim.MaxQueries)}
 	w.meter.quick = config.Settings.TickLength() / 200
 	w.overload.tickRate, w.overload.log = config.Settings.TickRate, config.Log
 	w.life, w.end = context.WithCancelCause(w.WithRecords(context.WithoutCancel(ctx)))

@@ -43,7 +43,7 @@ func TestOtherWorldsHearEventsWholeAndInOrder(t *testing.T) {
 	onShared(t, func(t *testing.T, d anyDatabase) {
 		east, west, north := d.begin("east", longLease), d.begin("west", longLease), d.begin("north", longLease)
 		largest := port.Publication{
-			Topic: strings.Repeat("\x00", port.LongestTopic), Event: strings.Repeat("e", 64), Shape: "12345678", Data: []byte(strings.Repeat("\xff", port.LargestEvent)),
+			Topic: strings.Repeat("\x00", port.MaxTopicBytes), Event: strings.Repeat("e", 64), Shape: "12345678", Data: []byte(strings.Repeat("\xff", port.MaxEventBytes)),
 		}
 		want := []port.Publication{largest, largest, largest, {Topic: "李\n'{", Data: []byte("\n")}} // equal payloads would be folded
 		for i := range 2000 {

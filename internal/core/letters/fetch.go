@@ -12,29 +12,30 @@ const (
 	// RetryAfter is how long a refused letter waits.
 	RetryAfter = 10 * time.Second
 
-	// longestRound is the most time between two fetches for a box. It bounds the wait for a letter
+	// maxPollInterval is the most time between two fetches for a box. It bounds the wait for a letter
 	// that falls due, and for one from another world whose notification was lost.
-	longestRound = time.Second
+	maxPollInterval = time.Second
 
-	// mostRefused is how many refused letters a box remembers. It passes any more with its cursor.
-	mostRefused = 1000
+	// maxRefused is how many refused letters a box remembers. It passes any more with its cursor.
+	maxRefused = 1000
 )
 
 // fetcher brings in the letters of the world and of the players who are in it. It has one fetch
 // out at a time, and asks for the next once all that the last brought has been offered.
 type fetcher struct {
-	boxes   map[port.Address]*box
-	open    []*box // in order of opening; closed ones are dropped at the next round
-	awake   []*box // for the next fetch, in turn
-	paging  []*box // whose Next the last fetch asked for
-	roundAt int64  // when every box was last woken
+	boxes    map[port.Address]*box
+	open     []*box // in order of opening; closed ones are dropped at the next poll
+	awake    []*box // for the next fetch, in turn
+	paging   []*box // whose Next the last fetch asked for
+	polledAt int64  // when every box was last woken
 
-	fetches uint64 // how many have been asked for
-	out     bool
-	arrived []port.Letter
+	fetches  uint64 // how many have been asked for
+	inFlight bool   // a fetch has yet to be answered
+	arrived  []port.Letter
 }
 
-// box is the state of an addressee's fetches. A player's lasts from a join to the next leave.
+// box is a mailbox: the state of one addressee's fetches. It is awake while it wants one.
+// A player's lasts from a join to the next leave.
 type box struct {
 	port.Cursor
 	fetch    uint64 // the last that asked for it
@@ -78,17 +79,17 @@ func (l *Letters) Wake(addressees []port.Address) {
 
 // NextFetch returns the request for the letters of the boxes that are awake, or nil if there are none or the last is not done with.
 func (l *Letters) NextFetch() *port.Fetch {
-	if l.out || len(l.arrived) > 0 {
+	if l.inFlight || len(l.arrived) > 0 {
 		return nil
 	}
 	// Any fetch from here on is asked for after these acknowledgements were durable, so cannot bring their letters.
 	maps.DeleteFunc(l.taken, func(_ port.LetterID, checkpoint uint64) bool { return checkpoint <= l.saves.Durable() })
-	l.wakeAllInTime()
+	l.pollIfDue()
 	if len(l.awake)+len(l.amendments) == 0 {
 		return nil
 	}
 	p := l.port
-	l.fetches, l.out = l.fetches+1, true
+	l.fetches, l.inFlight = l.fetches+1, true
 	fetch := &port.Fetch{Now: p.Now, Skip: slices.Sorted(maps.Keys(l.taken)), LookUp: l.lookUps()}
 	fetch.Boxes = make([]port.Cursor, 0, len(l.awake))
 	for _, b := range slices.DeleteFunc(l.awake, l.closed) {
@@ -108,12 +109,13 @@ func (l *Letters) NextFetch() *port.Fetch {
 	return fetch
 }
 
-func (l *Letters) wakeAllInTime() {
+// pollIfDue wakes every box, unless that was done lately.
+func (l *Letters) pollIfDue() {
 	p := l.port
-	if since := p.Now - l.roundAt; since >= 0 && since < min(p.Settings.SaveEvery, longestRound).Milliseconds() {
+	if since := p.Now - l.polledAt; since >= 0 && since < min(p.Settings.SaveEvery, maxPollInterval).Milliseconds() {
 		return
 	}
-	l.roundAt, l.open = p.Now, slices.DeleteFunc(l.open, l.closed)
+	l.polledAt, l.open = p.Now, slices.DeleteFunc(l.open, l.closed)
 	for _, b := range l.open {
 		l.wake(b)
 	}
@@ -130,9 +132,9 @@ func (b *box) startAgain(tick uint64) {
 
 // Arrive takes the answer to the fetch.
 func (l *Letters) Arrive(fetched *port.Fetched) {
-	l.out, l.arrived = false, fetched.Letters
+	l.inFlight, l.arrived = false, fetched.Letters
 	for _, to := range fetched.More {
-		if b := l.asker(to); b != nil {
+		if b := l.fetchedBox(to); b != nil {
 			b.more = true
 			l.wake(b)
 		}
@@ -148,16 +150,16 @@ func (l *Letters) Arrive(fetched *port.Fetched) {
 	}
 	l.paging = port.Emptied(l.paging)
 	for _, queue := range fetched.Queues {
-		if b := l.asker(queue.To); b != nil {
+		if b := l.fetchedBox(queue.To); b != nil {
 			b.queue = queue.Letters
 		}
 	}
 	l.amendAll(fetched.LookedUp)
 }
 
-// asker returns an addressee's box if the last fetch was for it. What was fetched for an
+// fetchedBox returns an addressee's box if the last fetch was for it. What was fetched for an
 // earlier box may have been handled in another world since.
-func (l *Letters) asker(to port.Address) *box {
+func (l *Letters) fetchedBox(to port.Address) *box {
 	if b := l.boxes[to]; b != nil && b.fetch == l.fetches {
 		return b
 	}
@@ -168,7 +170,7 @@ func (l *Letters) asker(to port.Address) *box {
 func (l *Letters) Next() *port.Letter {
 	for len(l.arrived) > 0 {
 		letter := &l.arrived[0]
-		if l.arrived = l.arrived[1:]; l.asker(letter.To) != nil && l.taken[letter.ID] == 0 {
+		if l.arrived = l.arrived[1:]; l.fetchedBox(letter.To) != nil && l.taken[letter.ID] == 0 {
 			return letter
 		}
 	}
@@ -180,7 +182,7 @@ func (l *Letters) Next() *port.Letter {
 func (l *Letters) Refuse(letter *port.Letter, wait time.Duration) {
 	b, p := l.boxes[letter.To], l.port
 	until := p.Tick + p.Settings.Ticks(wait)
-	if len(b.refused) < mostRefused {
+	if len(b.refused) < maxRefused {
 		b.refused = append(b.refused, refusal{letter.ID, until})
 		return
 	}

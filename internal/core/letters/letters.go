@@ -68,7 +68,7 @@ func (l *Letters) Take() (posted []port.Letter, acked []port.LetterID) {
 	return posted, acked
 }
 
-// Committed takes the news that the last checkpoint is durable. Those in this world to whom it holds letters need not wait for the next round.
+// Committed takes the news that the last checkpoint is durable. Those in this world to whom it holds letters need not wait for the next poll.
 func (l *Letters) Committed() {
 	l.Wake(l.addressees)
 	l.addressees = nil

@@ -13,22 +13,22 @@ import (
 )
 
 const (
-	longest      = 32 // code points, with an emoji as one
-	mostBytes    = 16 * longest
+	maxLength    = 32 // code points, with an emoji as one
+	maxBytes     = 16 * maxLength
 	stackedMarks = 3 // enough for any script, too few to scribble over the next line
 )
 
 // ErrEmpty is the error for a name with nothing in it but spaces.
 var ErrEmpty = errors.New("the name is empty")
 
-var errTooLong = fmt.Errorf("a name has at most %d characters, in %d bytes", longest, mostBytes)
+var errTooLong = fmt.Errorf("a name has at most %d characters, in %d bytes", maxLength, maxBytes)
 
 // Clean returns a name as it is displayed, or says why it cannot be one.
 func Clean(typed string) (string, error) {
 	if strings.TrimSpace(typed) == "" {
 		return "", ErrEmpty
 	}
-	if len(typed) > mostBytes {
+	if len(typed) > maxBytes {
 		return "", errTooLong
 	}
 	// Many keyboards' ´ serves as an apostrophe. The profile would make it a space and a stray accent.
@@ -62,10 +62,10 @@ func Key(typed string) string {
 }
 
 func tooLong(name string) bool {
-	if utf8.RuneCountInString(name) <= longest {
+	if utf8.RuneCountInString(name) <= maxLength {
 		return false
 	}
-	return len(name) > mostBytes || utf8.RuneCountInString(anyEmoji.ReplaceAllLiteralString(name, standIn)) > longest
+	return len(name) > maxBytes || utf8.RuneCountInString(anyEmoji.ReplaceAllLiteralString(name, standIn)) > maxLength
 }
 
 // invisible reports the blank characters that the nickname profile lets through.

@@ -9,8 +9,8 @@ import (
 	"github.com/tickworld/tickworld/internal/core/port"
 )
 
-// longestTransit is how long a transfer exempts its player from admission. It outlasts a restart of the other world.
-const longestTransit = 10 * time.Minute
+// maxTransit is how long a transfer exempts its player from admission. It outlasts a restart of the other world.
+const maxTransit = 10 * time.Minute
 
 // binding is the world that alone may load a player. A player who has never been transferred has none.
 type binding struct {
@@ -48,7 +48,7 @@ func (s *Save) Arriving() bool { return s.document.Arriving }
 // InTransit reports whether the player has only just left another world, and if so whether it had a seat there.
 // One who was sent on as it logged in had none.
 func (s *Save) InTransit(now int64) (inTransit, seated bool) {
-	inTransit = s.Arriving() && now-s.document.SentAt < longestTransit.Milliseconds()
+	inTransit = s.Arriving() && now-s.document.SentAt < maxTransit.Milliseconds()
 	return inTransit, inTransit && s.document.Seated
 }
 

@@ -14,8 +14,8 @@ func (s *Saves) Take(c *port.Checkpoint, final bool) {
 	c.Entities = slices.Grow(c.Entities, len(s.unsaved)+len(s.deleted))
 	w := writer{Saves: s}
 	for i, slot := range s.unsaved {
-		w.makeRoom(len(s.unsaved) - i)
-		s.forms.At(slot).unsaved = false
+		w.reserve(len(s.unsaved) - i)
+		s.states.At(slot).unsaved = false
 		switch id, player := s.entities.ID(slot), s.sessions.At(slot); {
 		case slot == entity.World:
 			c.Resources = s.resourceSaves()
@@ -23,7 +23,7 @@ func (s *Saves) Take(c *port.Checkpoint, final bool) {
 			head, parts := w.write(slot, nil)
 			c.Entities = append(c.Entities, port.EntitySave{ID: id, Save: head, Parts: parts})
 		default:
-			s.keepBeforeWriting(c, id, s.forms.At(slot))
+			s.keepBeforeWriting(c, id, s.states.At(slot))
 			head, parts := w.write(slot, player)
 			c.Players = append(c.Players, port.PlayerSave{Player: id, Save: head, Parts: parts, Token: player.Token()})
 		}
@@ -62,7 +62,7 @@ func (s *Saves) release(c *port.Checkpoint, final bool) {
 			s.keepVersion(c, player, port.AtLogout)
 		}
 		ending.NoteLastSave(c.Number)
-		s.forms.At(ending.Slot()).persistent = false
+		s.states.At(ending.Slot()).persistent = false
 		c.Released = append(c.Released, player)
 	}
 }

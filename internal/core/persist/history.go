@@ -21,7 +21,7 @@ func (s *Saves) keepVersion(c *port.Checkpoint, player ecs.Entity, cause port.Ca
 
 // keepBeforeWriting keeps the save that a checkpoint overwrites, at the first write of a session and the first
 // after each interval. So a save that a crash or an older release left is kept too, and an idle player costs nothing.
-func (s *Saves) keepBeforeWriting(c *port.Checkpoint, player ecs.Entity, r *storedForm) {
+func (s *Saves) keepBeforeWriting(c *port.Checkpoint, player ecs.Entity, r *saveState) {
 	switch now := uint32(s.port.Tick); {
 	case r.versionDue == 0:
 		s.keepVersion(c, player, port.AtLogin)

@@ -11,21 +11,21 @@ import (
 	"github.com/tickworld/tickworld/internal/core/schema"
 )
 
-// Fate is what loading would do with a stored value, other than take it as it is.
-type Fate uint8
+// Outcome is what loading would do with a stored value, other than take it as it is.
+type Outcome uint8
 
-// The fates, worst first.
+// The outcomes, worst first.
 const (
-	Refused  Fate = iota // it cannot be loaded
-	Migrated             // it has a former name or version
-	Unknown              // the game has no use for it, and keeps it
+	Refused  Outcome = iota // it cannot be loaded
+	Migrated                // it has a former name or version
+	Unknown                 // the game has no use for it, and keeps it
 )
 
-// Finding is the fate of one component, resource or letter, or with no name of a whole save.
+// Finding is the outcome for one component, resource or letter, or with no name of a whole save.
 type Finding struct {
-	Fate   Fate
-	Name   string
-	Detail string
+	Outcome Outcome
+	Name    string
+	Detail  string
 }
 
 // Inspection is what loading would make of a save. Unlike a load, it goes on past the first refusal.
@@ -95,7 +95,7 @@ func (s *Save) inspect(types *schema.Registry, parts []port.Part, of owner) Insp
 	}
 	for _, name := range slices.Sorted(maps.Keys(left)) {
 		if note, err := readStored(left[name]); err != nil || note.Data != nil { // else it only tells of a removal or a rename
-			found.Findings = append(found.Findings, Finding{Fate: Unknown, Name: name})
+			found.Findings = append(found.Findings, Finding{Outcome: Unknown, Name: name})
 		}
 	}
 	return found

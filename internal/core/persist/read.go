@@ -39,14 +39,14 @@ type storedComponent struct {
 
 // Save is a save that has been read in full, so that restoring it cannot fail halfway.
 type Save struct {
-	document document
-	loaded   []entity.Loaded
-	bookings []booking
-	apart    []string
-	unknown  unknown
+	document  document
+	loaded    []entity.Loaded
+	bookings  []booking
+	partNames []string
+	unknown   unknown
 }
 
-// reset empties the save, and keeps the room that the world has not taken over.
+// reset empties the save, and keeps for the next entity the buffers that the world has not taken over.
 func (s *Save) reset() {
 	clear(s.document.Components)
 	*s = Save{document: document{Components: s.document.Components}, loaded: s.loaded[:0]}
@@ -134,8 +134,8 @@ func (s *Save) readComponents(types *schema.Registry, parts []port.Part, of owne
 	}
 	for _, name := range slices.Sorted(maps.Keys(left)) {
 		kept := unknownComponent{name: name}
-		if i := slices.Index(s.apart, name); i >= 0 {
-			s.apart = slices.Delete(s.apart, i, i+1)
+		if i := slices.Index(s.partNames, name); i >= 0 {
+			s.partNames = slices.Delete(s.partNames, i, i+1)
 		} else {
 			kept.member = member(name, left[name])
 		}
@@ -150,7 +150,7 @@ func (s *Save) addParts(parts []port.Part) map[string]json.RawMessage {
 		s.document.Components = map[string]json.RawMessage{}
 	}
 	for _, part := range parts {
-		s.document.Components[part.Name], s.apart = part.Save, append(s.apart, part.Name)
+		s.document.Components[part.Name], s.partNames = part.Save, append(s.partNames, part.Name)
 	}
 	return s.document.Components
 }

@@ -27,7 +27,7 @@ type repair struct {
 func (s *Saves) BeginRepair(request uint64, entry port.Entry, asked port.Repair) {
 	who := ecs.Identity{Player: asked.Player, Name: asked.Name}
 	s.repairs[who.Player] = &repair{request: request, entry: entry, Repair: asked, result: port.Failed}
-	// Another world gives up a player whom it owns with no session, and ends no session for this token.
+	// The token matches no session, so another world gives the player up only if it has no session there.
 	s.sessions.Reserve(who, true, "repair").RequestLoad(port.Load{Ask: true, TokenHash: "none", Repair: true})
 }
 

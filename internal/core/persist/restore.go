@@ -45,13 +45,13 @@ func (s *Saves) Restore(stored port.Stored) error {
 	return nil
 }
 
-// RestorePlayer gives a session what its save describes. A new player is put at the birthplace.
-// No cooldown goes on for longer than the game now asks, and one of a command that it lacks is kept aside.
+// RestorePlayer gives a session what its save describes. One with no saved position is put where start says.
+// No cooldown goes on for longer than the game now asks, and that of a command which the game lacks is kept in the save untouched.
 func (s *Saves) RestorePlayer(player *session.Session, save *Save, start func() ecs.Position, cooldown func(command string) (time.Duration, bool)) {
 	if save.document.Position == nil {
 		s.space.Load(player.Slot(), start())
 	}
-	if s.forms.At(player.Slot()).wasNew = save.New(); save.document.World != "" {
+	if s.states.At(player.Slot()).wasNew = save.New(); save.document.World != "" {
 		*s.bindings.At(player.Slot()) = newBinding(save.document.World, nil)
 	}
 	for _, command := range slices.Sorted(maps.Keys(save.document.Cooldowns)) {
@@ -70,8 +70,8 @@ func (s *Saves) RestorePlayer(player *session.Session, save *Save, start func() 
 }
 
 func (s *Saves) restore(slot entity.Slot, save *Save) {
-	r := s.forms.At(slot)
-	r.persistent, r.apart = true, save.apart
+	r := s.states.At(slot)
+	r.persistent, r.partNames = true, save.partNames
 	if u := save.unknown; len(u.components)+len(u.fields)+len(u.cooldowns)+len(u.members) > 0 {
 		r.unknown = new(u)
 	}

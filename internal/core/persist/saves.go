@@ -31,7 +31,7 @@ type Saves struct {
 	sessions *session.Table
 	ranks    *ranks // nil if the game ranks nothing
 
-	forms    *entity.BySlot[storedForm]
+	states   *entity.BySlot[saveState]
 	bindings *entity.BySlot[*binding]
 	unsaved  []entity.Slot
 	deleted  []ecs.Entity
@@ -47,13 +47,13 @@ type Saves struct {
 	entries        []port.Entry // for the next checkpoint
 }
 
-// storedForm is what is known of an entity's stored form.
-type storedForm struct {
+// saveState is what the next checkpoint must know of an entity, beyond its values.
+type saveState struct {
 	persistent bool
 	unsaved    bool
 	wasNew     bool     // a player had never been in a world when it was loaded
 	versionDue uint32   // the low bits of the tick from which a player's history wants another; 0 before the first
-	apart      []string // the components that the store holds as parts
+	partNames  []string // the components that the store holds as parts
 	unknown    *unknown // nil for most
 }
 
@@ -67,27 +67,27 @@ type durableAnswer struct {
 func NewSaves(p *port.Port, types *schema.Registry, entities *entity.Table, m *space.Map, sessions *session.Table) *Saves {
 	return &Saves{
 		Ledger: Ledger{port: p}, port: p, types: types, entities: entities, space: m, sessions: sessions,
-		forms: entity.NewBySlot[storedForm](entities), bindings: entity.NewBySlot[*binding](entities), repairs: map[ecs.Entity]*repair{},
+		states: entity.NewBySlot[saveState](entities), bindings: entity.NewBySlot[*binding](entities), repairs: map[ecs.Entity]*repair{},
 	}
 }
 
 // Keep makes an entity persistent.
 func (s *Saves) Keep(slot entity.Slot) {
-	s.forms.At(slot).persistent = true
+	s.states.At(slot).persistent = true
 	s.entities.SetDirty(slot, added)
 }
 
 // Discard keeps a player who has not yet been in any checkpoint out of them all.
-func (s *Saves) Discard(slot entity.Slot) { s.forms.At(slot).persistent = false }
+func (s *Saves) Discard(slot entity.Slot) { s.states.At(slot).persistent = false }
 
 // Keeps reports whether an entity is persistent, as the World is.
-func (s *Saves) Keeps(slot entity.Slot) bool { return s.forms.At(slot).persistent }
+func (s *Saves) Keeps(slot entity.Slot) bool { return s.states.At(slot).persistent }
 
 // NoteChanges remembers, until the next checkpoint, the persistent entities that are dirty.
 func (s *Saves) NoteChanges() {
 	deletions := len(s.deleted)
 	for _, slot := range s.entities.Dirty() {
-		r := s.forms.At(slot)
+		r := s.states.At(slot)
 		switch {
 		case !r.persistent || !s.entities.IsDirty(slot, unsaved):
 		case s.entities.Destroyed(slot):
@@ -111,10 +111,10 @@ const (
 	Awaited
 )
 
-// Want asks for a checkpoint before the next is due, for somebody who waits for it.
+// Want asks for an early checkpoint, which somebody is waiting for.
 func (s *Saves) Want() { s.need = Awaited }
 
-// Suggest asks for one that nobody waits for.
+// Suggest asks for an early checkpoint that nobody is waiting for, so it may come later than one from [Saves.Want].
 func (s *Saves) Suggest() { s.need = max(s.need, Unawaited) }
 
 // Need returns the greatest need that has arisen since the last checkpoint.

@@ -45,7 +45,7 @@ func TestAStepRewritesTheHeadAndNoPart(t *testing.T) {
 	if saves := s.endTick(t); len(saves) != 0 {
 		t.Fatalf("with no change, it saves %+v", saves)
 	}
-	entity.Component[scroll](s.entities).Set(thing, scroll{strings.Repeat("a", largestInHead)})
+	entity.Component[scroll](s.entities).Set(thing, scroll{strings.Repeat("a", maxComponentInHead)})
 	if saves := s.endTick(t); len(saves) != 1 || len(saves[0].Parts) != 1 || strings.Contains(string(saves[0].Save), "aaa") {
 		t.Fatalf("a large component is saved as %+v", saves)
 	}

@@ -11,69 +11,70 @@ import (
 	"github.com/tickworld/tickworld/internal/core/wire"
 )
 
-// A head is rewritten at every step, so it takes only small components, and only so many.
+// The head of a save holds the position, and so is rewritten whenever its entity moves. It therefore takes only
+// small components, up to a total size. The others are stored apart, as parts.
 const (
-	largestInHead = 256
-	roomInHead    = 1024
+	maxComponentInHead = 256
+	maxHeadBytes       = 1024
 )
 
 // writer writes the saves of one checkpoint, in the form that [document] reads.
 type writer struct {
 	*Saves
-	room    []byte // the heads, end to end
+	heads   []byte // end to end
 	members wire.List
 	value   []byte
 }
 
-// makeRoom starts another block of heads before this one would have to grow, and copy them all.
-func (w *writer) makeRoom(headsLeft int) {
-	const longestUsualHead, mostInBlock = 2 * roomInHead, 256
-	if cap(w.room)-len(w.room) < longestUsualHead {
-		w.room = make([]byte, 0, longestUsualHead+min(headsLeft, mostInBlock)*largestInHead)
+// reserve starts another block of heads before this one would have to grow, and copy them all.
+func (w *writer) reserve(headsLeft int) {
+	const usualHeadLimit, headsPerBlock = 2 * maxHeadBytes, 256
+	if cap(w.heads)-len(w.heads) < usualHeadLimit {
+		w.heads = make([]byte, 0, usualHeadLimit+min(headsLeft, headsPerBlock)*maxComponentInHead)
 	}
 }
 
 // write returns an entity's head, and those of its parts that the store does not have.
 func (w *writer) write(slot entity.Slot, player *session.Session) (head []byte, parts []port.Part) {
-	start, r := len(w.room), w.forms.At(slot)
-	w.room = append(w.room, '{')
+	start, r := len(w.heads), w.states.At(slot)
+	w.heads = append(w.heads, '{')
 	at, placed := w.space.Position(slot)
 	bound, departing := w.bindings.Get(slot), w.Departing(slot)
 	if departing {
 		at = *bound.at
 	}
 	if placed {
-		w.room = append(at.AppendJSON(append(w.room, `"position":`...)), ',')
+		w.heads = append(at.AppendJSON(append(w.heads, `"position":`...)), ',')
 	}
 	parts = w.gatherComponents(slot, r, player != nil)
-	w.room = append(append(append(w.room, `"components":{`...), w.members...), '}')
+	w.heads = append(append(append(w.heads, `"components":{`...), w.members...), '}')
 	if player != nil {
 		if home, known := w.space.Home(slot); known && !departing {
-			w.room = home.AppendJSON(append(w.room, `,"home":`...))
+			w.heads = home.AppendJSON(append(w.heads, `,"home":`...))
 		}
 		if w.gatherCooldowns(player, r); len(w.members) > 0 {
-			w.room = append(append(append(w.room, `,"cooldowns":{`...), w.members...), '}')
+			w.heads = append(append(append(w.heads, `,"cooldowns":{`...), w.members...), '}')
 		}
 		if bound != nil {
-			w.room = append(append(w.room, ','), bound.member...)
+			w.heads = append(append(w.heads, ','), bound.member...)
 		}
 		if departing {
-			w.room = strconv.AppendInt(append(w.room, `,"arriving":true,"sentAt":`...), w.port.Now, 10)
-			w.room = strconv.AppendBool(append(w.room, `,"seated":`...), player.HasPlayed())
+			w.heads = strconv.AppendInt(append(w.heads, `,"arriving":true,"sentAt":`...), w.port.Now, 10)
+			w.heads = strconv.AppendBool(append(w.heads, `,"seated":`...), player.HasPlayed())
 		}
 		if r.wasNew && !player.HasPlayed() { // it was sent on before OnCreate could run
-			w.room = append(w.room, `,"new":true`...)
+			w.heads = append(w.heads, `,"new":true`...)
 		}
 	}
 	if r.unknown != nil && len(r.unknown.members) > 0 {
-		w.room = append(append(w.room, ','), r.unknown.members...)
+		w.heads = append(append(w.heads, ','), r.unknown.members...)
 	}
-	w.room = append(w.room, '}')
-	return slices.Clip(w.room[start:]), parts
+	w.heads = append(w.heads, '}')
+	return slices.Clip(w.heads[start:]), parts
 }
 
 // gatherComponents lists the components that go in the head, and returns the changes to the parts.
-func (w *writer) gatherComponents(slot entity.Slot, r *storedForm, player bool) (changed []port.Part) {
+func (w *writer) gatherComponents(slot entity.Slot, r *saveState, player bool) (changed []port.Part) {
 	w.members = w.members[:0]
 	var apart []string
 	all := w.entities.Parts(slot)
@@ -87,10 +88,10 @@ func (w *writer) gatherComponents(slot entity.Slot, r *storedForm, player bool) 
 			continue
 		}
 		r.unknown.supersede(c.Name)
-		if size := len(p.JSON()) + len(p.Goods()); size <= largestInHead && len(w.members)+size <= roomInHead || size == 0 {
+		if size := len(p.JSON()) + len(p.Goods()); size <= maxComponentInHead && len(w.members)+size <= maxHeadBytes || size == 0 {
 			w.value = appendComponent(w.value[:0], p, r.unknown)
 			w.members.AddField(c.Name, w.value)
-		} else if apart = append(apart, c.Name); p.ChangedIn() > w.takenRound || !slices.Contains(r.apart, c.Name) {
+		} else if apart = append(apart, c.Name); p.ChangedIn() > w.takenRound || !slices.Contains(r.partNames, c.Name) {
 			changed = append(changed, port.Part{Name: c.Name, Save: appendComponent(nil, p, r.unknown)})
 		}
 		for _, former := range c.FormerNames {
@@ -100,17 +101,17 @@ func (w *writer) gatherComponents(slot entity.Slot, r *storedForm, player bool) 
 		}
 	}
 	r.unknown.addComponents(&w.members)
-	for _, name := range r.apart {
+	for _, name := range r.partNames {
 		if !slices.Contains(apart, name) {
 			changed = append(changed, port.Part{Name: name})
 		}
 	}
-	r.apart = apart
+	r.partNames = apart
 	return changed
 }
 
 // gatherCooldowns lists when each ends by the wall clock, so that logging in again does not end it.
-func (w *writer) gatherCooldowns(player *session.Session, r *storedForm) {
+func (w *writer) gatherCooldowns(player *session.Session, r *saveState) {
 	w.members = w.members[:0]
 	for command, left := range player.Cooldowns() {
 		w.value = strconv.AppendInt(w.value[:0], w.port.Now+left.Milliseconds(), 10)
@@ -125,9 +126,9 @@ func (s *Saves) resourceSaves() (saves []port.Part) {
 	all := s.entities.Parts(entity.World)
 	for i := range all {
 		if p, c := &all[i], all[i].Component(); c.Saved && p.ChangedIn() > s.takenRound {
-			saves = append(saves, port.Part{Name: c.Name, Save: appendComponent(nil, p, s.forms.At(entity.World).unknown)})
+			saves = append(saves, port.Part{Name: c.Name, Save: appendComponent(nil, p, s.states.At(entity.World).unknown)})
 			for _, former := range c.FormerNames {
-				if !s.forms.At(entity.World).unknown.has(former) {
+				if !s.states.At(entity.World).unknown.has(former) {
 					saves = append(saves, port.Part{Name: former, Save: tombstone(c.Name)})
 				}
 			}

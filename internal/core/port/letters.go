@@ -8,11 +8,11 @@ import (
 
 // The limits of letters.
 const (
-	LargestLetter = 64 << 10            // bytes of JSON
-	KeyLife       = 30 * 24 * time.Hour // for how long a key drops later letters
-	PageLetters   = 64                  // the most that one fetch brings for one addressee
-	QueueLetters  = 1 << 16             // the most that it lists in one [Queue]
-	SweepLetters  = 256                 // the most that one sweep finds
+	MaxLetterBytes = 64 << 10            // bytes of JSON
+	KeyLife        = 30 * 24 * time.Hour // for how long a key drops later letters
+	PageLetters    = 64                  // the most that one fetch brings for one addressee
+	QueueLetters   = 1 << 16             // the most that it lists in one [Queue]
+	SweepLetters   = 256                 // the most that one sweep finds
 )
 
 // Why a letter is set aside or returned. Re-addressing it, even to the same addressee, puts it back in the mail.
@@ -123,6 +123,6 @@ type Post struct {
 type Amendment struct {
 	Letter LetterID
 	From   Address
-	To     *Address `json:",omitempty"` // an operator's choice, in which nil deletes
+	To     *Address `json:",omitempty"` // the new addressee that an operator chose, or nil to delete the letter
 	Sole   bool     `json:",omitempty"` // the store has no other world, so this one owns every addressee
 }

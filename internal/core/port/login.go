@@ -27,7 +27,7 @@ type Credentials struct {
 	NewPassword Secret        `json:"-"`
 	Guest       bool          `json:",omitempty"` // login: make a guest
 	Create      bool          `json:",omitempty"` // an unknown name may become an account
-	AskFirst    bool          `json:",omitempty"` // but not by this login, which is only to be told so
+	AskFirst    bool          `json:",omitempty"` // with Create: only tell the client that the name is free, so that it can ask its user
 	IgnorePongs bool          `json:",omitempty"` // only messages show that this client is alive
 	Mode        protocol.Mode `json:",omitempty"` // attach
 	Player      ecs.Entity    `json:",omitempty"` // whose Token it claims to be, or 0; a change: whose account
@@ -84,7 +84,7 @@ type Notice struct {
 	Reason     string       `json:",omitempty"`
 	Ban        protocol.Ban `json:",omitzero"`
 
-	// Or, or as well, its name or its roles changed.
+	// Its name or its roles changed, with or without a new generation.
 	Profile Profile `json:",omitzero"`
 
 	// Or another world wants the player, as its Load says.

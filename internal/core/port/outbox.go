@@ -8,7 +8,7 @@ import (
 )
 
 // Outbox is all that one tick wants done. The next tick reuses its lists, and the one after that each frame's Data.
-// The bytes of an [Insert], a Checkpoint and the elements of the other lists are the reader's to keep.
+// The bytes of an [delta.Insert], a Checkpoint and the elements of the other lists are the reader's to keep.
 type Outbox struct {
 	Frames     []Frame
 	Checks     []Check

@@ -1,7 +1,7 @@
 package port
 
-// MostWorkers bounds the workers of a [Parallel].
-const MostWorkers = 32
+// MaxWorkers bounds the workers of a [Parallel].
+const MaxWorkers = 32
 
 // Parallel calls do once for each piece of some work, in any order and perhaps side by side, and returns when all
 // are done. Calls with the same worker never overlap, so each worker can have scratch space of its own.

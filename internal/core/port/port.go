@@ -54,7 +54,7 @@ func (d Digest) Add(part string, values ...uint64) {
 	d[part] += hash
 }
 
-// Emptied returns a list with its room kept and nothing in it, not even for the collector to find.
+// Emptied truncates a slice for reuse, and clears it so that the garbage collector can free what it held.
 func Emptied[T any](list []T) []T {
 	clear(list)
 	return list[:0]

@@ -82,8 +82,8 @@ type Checkpoint struct {
 	Players   []PlayerSave
 	Released  []ecs.Entity // players whom this world gives up, if it owns them
 	Absent    []ecs.Entity `json:",omitempty"` // all those whom it owns and who are not in the world
-	Entities  []EntitySave // no Save deletes, parts and all
-	Resources []Part       // no Save deletes
+	Entities  []EntitySave // one with no Save is deleted, parts and all
+	Resources []Part       // one with no Save is deleted
 	Letters   []Letter     // in the order of their posting
 	Acks      []LetterID   // of handled letters, to delete; one that is not there fences the world
 	Bans      []Ban        `json:",omitempty"` // in the order that the game made them

@@ -89,10 +89,10 @@ type Backlog struct{ messages, bytes int }
 // Add counts a message, and reports whether the backlog is still within its bounds.
 // They hold a full burst of the message rate, unless the messages are huge.
 func (b *Backlog) Add(m *Message, messageRate int) bool {
-	const leastMessages, mostBytes = 1024, 1 << 20
+	const minMessages, maxBytes = 1024, 1 << 20
 	b.messages++
 	b.bytes += m.Size()
-	return b.messages <= max(leastMessages, 6*messageRate) && b.bytes <= mostBytes
+	return b.messages <= max(minMessages, 6*messageRate) && b.bytes <= maxBytes
 }
 
 // Remove stops counting a message.

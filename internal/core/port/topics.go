@@ -2,8 +2,8 @@ package port
 
 // The limits of topics. They keep a publication within one notification of PostgreSQL.
 const (
-	LargestEvent = 4 << 10 // bytes of JSON
-	LongestTopic = 200     // bytes
+	MaxEventBytes = 4 << 10 // bytes of JSON
+	MaxTopicBytes = 200     // bytes
 )
 
 // Publication is an event on its way to the subscribers of a topic in other worlds.

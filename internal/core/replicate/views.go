@@ -28,7 +28,7 @@ type Views struct {
 	announced  *announcements     // nil until this tick has one
 	candidates []entity.Slot      // scratch space
 
-	builders   [port.MostWorkers]*builder // each is made when its worker first runs
+	builders   [port.MaxWorkers]*builder // each is made when its worker first runs
 	caches     [port.Formats]cache
 	broadcasts uint64
 	built      [][]outgoing // for each session

@@ -130,10 +130,10 @@ func (c typeCheck) mayDrop(m *member) bool {
 	switch c.use {
 	case forMigrating: // the way out of a refused type is a migration from it
 		return m.via != nil || embedsStruct(m.field)
-	case forArguments: // all that was sent arrives, in the rival
-		return m.via != nil && m.rival != nil
+	case forArguments: // all that was sent arrives, in the field that shadows it
+		return m.via != nil && m.shadowedBy != nil
 	case forReply: // an outer field that is left out, or of another type, is how Go hides or restyles one
-		hidden := m.rival != nil && m.rival.level < m.level && (m.rival.omitEmpty && !m.omitEmpty || m.rival.field.Type != m.field.Type)
+		hidden := m.shadowedBy != nil && m.shadowedBy.level < m.level && (m.shadowedBy.omitEmpty && !m.omitEmpty || m.shadowedBy.field.Type != m.field.Type)
 		return hidden || m.name == "" && !embedsStruct(m.field)
 	}
 	return false

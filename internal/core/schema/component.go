@@ -10,7 +10,7 @@ import (
 	"github.com/tickworld/tickworld/ecs"
 )
 
-const mostComponents = 220 // which keeps the table that finds them sparse
+const maxComponents = 220 // which keeps the table that finds them sparse
 
 // Declaration is what a game says of a component or a resource.
 type Declaration struct {
@@ -48,7 +48,7 @@ type Component struct {
 	registry    *Registry
 	versions    []*shape // from version 1 to today's
 	types       map[string]int
-	remembered  map[string][]*outline // each field as served builds have had it, by its path in lower case
+	remembered  map[string][]*storedShape // each field as served builds have had it, by its path in lower case
 	defaultJSON []byte
 }
 
@@ -74,7 +74,7 @@ func AddComponent[T any](r *Registry, d Declaration) *Component {
 	if err != nil {
 		r.Mistake("%s %q: %w", c.Kind(), c.Name, err)
 	}
-	if c.Index <= mostComponents {
+	if c.Index <= maxComponents {
 		r.byKey.put(Key{c.t}, c)
 	}
 	if r.components = append(r.components, c); c.Saved {
@@ -124,8 +124,8 @@ func (c *Component) prepare(r *Registry) (err error) {
 		return fmt.Errorf("type %v must be a plain value, such as a struct", c.t)
 	case c.t.PkgPath() == reflect.TypeFor[ecs.Position]().PkgPath():
 		return fmt.Errorf("type %v belongs to the engine: put it in a field of a struct of your own", c.t)
-	case c.Index > mostComponents:
-		return fmt.Errorf("a game has at most %d components and resources", mostComponents)
+	case c.Index > maxComponents:
+		return fmt.Errorf("a game has at most %d components and resources", maxComponents)
 	case c.OwnerOnly && (c.Public || c.Resource):
 		return errors.New("OwnerOnly cannot go with Public, or with a resource")
 	case c.Watchers && (c.Public || c.OwnerOnly):
@@ -173,8 +173,8 @@ func (c *Component) Encoded() bool { return c.Saved || c.Sent() }
 // Sent reports whether any client may be sent it.
 func (c *Component) Sent() bool { return c.Public || c.Watchers || c.OwnerOnly }
 
-// admit asks game code about a value that has been read, so that a failure refuses its save and does not strike halfway through loading it.
-func (c *Component) admit(value any) error {
+// validate asks game code about a value that has been read, so that a failure refuses its save before any of it is loaded.
+func (c *Component) validate(value any) error {
 	for _, index := range c.Indexes {
 		clone, _ := c.Clone(value)
 		index.TryKey(clone)

@@ -13,7 +13,7 @@ import (
 // Describe returns the type of each key, of those that the server writes and those that it reads.
 // One Go type has one description, so it is [Unknown] if it goes both ways in two different forms.
 func Describe(written, read []Key) (map[Key]*Type, error) {
-	d := &describer{ways: map[*shape]way{}, types: map[*shape]*Type{}}
+	d := &describer{directions: map[*shape]direction{}, types: map[*shape]*Type{}}
 	for _, k := range written {
 		d.note(shapeOf(k.t), isWritten)
 	}
@@ -29,25 +29,25 @@ func Describe(written, read []Key) (map[Key]*Type, error) {
 	return types, d.err
 }
 
-// way is a set of the directions in which a type crosses.
-type way uint8
+// direction says whether the server writes a type, reads it, or both.
+type direction uint8
 
 const (
-	isWritten way = 1 << iota
+	isWritten direction = 1 << iota
 	isRead
 )
 
 type describer struct {
-	ways  map[*shape]way
-	types map[*shape]*Type
-	err   error
+	directions map[*shape]direction
+	types      map[*shape]*Type
+	err        error
 }
 
-func (d *describer) note(s *shape, w way) {
-	if d.ways[s]&w != 0 {
+func (d *describer) note(s *shape, w direction) {
+	if d.directions[s]&w != 0 {
 		return
 	}
-	d.ways[s] |= w
+	d.directions[s] |= w
 	parts := s.parts()
 	if methodOf(s, w) != byItsKind {
 		parts = []*shape{d.standIn(s)}
@@ -69,7 +69,7 @@ func (d *describer) describe(s *shape) *Type {
 		passed[s], next = true, nil
 		if _, known := knownTypes[s.t]; known {
 			break
-		} else if methodOf(s, d.ways[s]) != byItsKind {
+		} else if methodOf(s, d.directions[s]) != byItsKind {
 			next = d.standIn(s)
 		} else if s.kind == reflect.Pointer {
 			named, next, nullable = s.elem, s.elem, true
@@ -105,7 +105,7 @@ var knownTypes = map[reflect.Type]Type{
 // fill sets the kind before it goes on to the parts, which may lead back here.
 func (d *describer) fill(t *Type, s *shape) {
 	known, isKnown := knownTypes[s.t]
-	switch method := methodOf(s, d.ways[s]); {
+	switch method := methodOf(s, d.directions[s]); {
 	case isKnown:
 		*t = known
 	case method == byText:
@@ -163,7 +163,7 @@ func (d *describer) field(m *member) Field {
 	case m.via != nil:
 		f.Presence = Sometimes
 	case !omitted:
-	case composite || m.asksIsZero || f.Kind == Unknown || methodOf(m.shape, d.ways[m.shape]) != byItsKind:
+	case composite || m.asksIsZero || f.Kind == Unknown || methodOf(m.shape, d.directions[m.shape]) != byItsKind:
 		f.Presence = Sometimes
 	default:
 		f.Presence = UnlessZero

@@ -14,23 +14,23 @@ func Digest(text string) string {
 	return base64.RawURLEncoding.EncodeToString(sum[:6])
 }
 
-// Outline spells out the JSON of a type, as the server reads it or as it writes it. It leaves out
+// Signature spells out the JSON of a type, as the server reads it or as it writes it. It leaves out
 // what a client cannot tell: the names that Go gives to types and fields, and the order of fields.
-func (k Key) Outline(read bool) string {
-	ways := map[bool][]Key{read: {k}}
-	types, _ := Describe(ways[false], ways[true]) // a type whose JSONShape fails is Unknown, and generate says why
-	var o outliner
+func (k Key) Signature(read bool) string {
+	keys := map[bool][]Key{read: {k}}
+	types, _ := Describe(keys[false], keys[true]) // a type whose JSONShape fails is Unknown, and generate says why
+	var o signatureWriter
 	o.write(types[k], nil)
 	return o.String()
 }
 
-type outliner struct {
+type signatureWriter struct {
 	strings.Builder
 	structs []*Type // those written so far
 }
 
 // write refers back by number to a struct that it has met, and to any type that contains itself.
-func (o *outliner) write(t *Type, within []*Type) {
+func (o *signatureWriter) write(t *Type, within []*Type) {
 	if t == nil {
 		return
 	}

@@ -10,13 +10,13 @@ import (
 
 // member is a field of a struct, or of one that it embeds, as package json sees it.
 type member struct {
-	name   string // in JSON; empty for a field that JSON cannot see
-	path   string // in Go, such as ".Stats.Level"
-	field  reflect.StructField
-	shape  *shape
-	via    []uintptr // the offset of each embedded pointer on the way to it
-	offset uintptr   // from the last of those
-	rival  *member   // for a dropped field, the one that takes its name, if any does
+	name       string // in JSON; empty for a field that JSON cannot see
+	path       string // in Go, such as ".Stats.Level"
+	field      reflect.StructField
+	shape      *shape
+	via        []uintptr // the offset of each embedded pointer on the way to it
+	offset     uintptr   // from the last of those
+	shadowedBy *member   // for a dropped field, the one that takes its name, if any does
 
 	level                       int // how deeply it is embedded
 	tagged                      bool
@@ -34,7 +34,7 @@ func membersOf(t reflect.Type) (kept, dropped []*member) {
 		if winner := winnerOf(m.name, all); winner == m {
 			kept = append(kept, m)
 		} else {
-			m.rival, dropped = winner, append(dropped, m)
+			m.shadowedBy, dropped = winner, append(dropped, m)
 		}
 	}
 	return kept, dropped
@@ -48,12 +48,12 @@ func winnerOf(name string, all []*member) *member {
 		}
 		return 2*m.level + 1
 	}
-	rivals := slices.DeleteFunc(slices.Clone(all), func(m *member) bool { return m.name != name })
-	slices.SortFunc(rivals, func(a, b *member) int { return rank(a) - rank(b) })
-	if name == "" || len(rivals) > 1 && rank(rivals[0]) == rank(rivals[1]) {
+	candidates := slices.DeleteFunc(slices.Clone(all), func(m *member) bool { return m.name != name })
+	slices.SortFunc(candidates, func(a, b *member) int { return rank(a) - rank(b) })
+	if name == "" || len(candidates) > 1 && rank(candidates[0]) == rank(candidates[1]) {
 		return nil
 	}
-	return rivals[0]
+	return candidates[0]
 }
 
 func fieldsOf(t reflect.Type, outer member, within []reflect.Type) (all []*member) {

@@ -36,25 +36,25 @@ func (n Newer) AddTo(data []byte) []byte {
 
 // isZero reports whether JSON is a field's zero value. Only the shapes that it has been served with
 // tell a struct of zeros from a set, or an array of zeros from a slice.
-func isZero(data json.RawMessage, served []*outline) bool {
+func isZero(data json.RawMessage, served []*storedShape) bool {
 	var compact bytes.Buffer
 	json.Compact(&compact, data)
 	if slices.Contains([]string{`null`, `0`, `false`, `""`, `[]`, `{}`, `["0","0","0"]`, `"0001-01-01T00:00:00Z"`}, compact.String()) {
 		return true
 	}
-	return served != nil && !slices.ContainsFunc(served, func(was *outline) bool { return !was.isZero(data) })
+	return served != nil && !slices.ContainsFunc(served, func(was *storedShape) bool { return !was.isZero(data) })
 }
 
-func (o *outline) isZero(data json.RawMessage) bool {
+func (o *storedShape) isZero(data json.RawMessage) bool {
 	var fields object
 	var items []json.RawMessage
 	switch {
 	case o == nil:
 		return false
 	case o.Kind == "struct" && json.Unmarshal(data, &fields) == nil:
-		return !slices.ContainsFunc(slices.Collect(maps.Keys(fields)), func(name string) bool { return !isZero(fields[name], []*outline{o.Fields[name]}) })
+		return !slices.ContainsFunc(slices.Collect(maps.Keys(fields)), func(name string) bool { return !isZero(fields[name], []*storedShape{o.Fields[name]}) })
 	case strings.HasPrefix(o.Kind, "array") && json.Unmarshal(data, &items) == nil:
-		return !slices.ContainsFunc(items, func(item json.RawMessage) bool { return !isZero(item, []*outline{o.Elem}) })
+		return !slices.ContainsFunc(items, func(item json.RawMessage) bool { return !isZero(item, []*storedShape{o.Elem}) })
 	}
 	return string(data) == `"0"` && (o.Kind == "int128" || strings.HasPrefix(o.Kind, "quoted "))
 }

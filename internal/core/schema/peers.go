@@ -21,7 +21,7 @@ func (r *Registry) savedComponents() map[string]servedType {
 	all := map[string]servedType{}
 	for _, c := range r.components {
 		if c.Saved && !c.Resource {
-			all[c.Name] = servedType{c.Version(), r.outline(c.shape, nil)}
+			all[c.Name] = servedType{c.Version(), r.storedShape(c.shape, nil)}
 		}
 	}
 	return all
@@ -67,7 +67,7 @@ func describePath(path string) string {
 
 // fits reports whether a reader can load any value of this shape, or else the path at which it cannot.
 // A reader keeps the fields that it lacks, except inside a slice or a map.
-func (o *outline) fits(reader *outline, path string, inCollection bool) (where string, ok bool) {
+func (o *storedShape) fits(reader *storedShape, path string, inCollection bool) (where string, ok bool) {
 	switch {
 	case reader == nil:
 		return path, !inCollection

@@ -11,8 +11,8 @@ import (
 	"github.com/tickworld/tickworld/internal/core/port"
 )
 
-// MostBoards is how many named boards one component can put a player on.
-const MostBoards = 256
+// maxBoards is how many named boards one component can put a player on.
+const maxBoards = 256
 
 // Scoring turns a component into a player's scores, by the name of the board.
 type Scoring struct {
@@ -60,9 +60,9 @@ func (c *Component) Scores(pointer any) (scores []port.Score, err error) {
 	}
 	points := c.RankedIn.scores(pointer)
 	names := slices.Sorted(maps.Keys(points))
-	if len(names) > MostBoards {
-		err = fmt.Errorf("its RankedIn function gives %d boards, and the most is %d: delete the entries that are over", len(names), MostBoards)
-		names = names[len(names)-MostBoards:] // of dates, the latest
+	if len(names) > maxBoards {
+		err = fmt.Errorf("its RankedIn function gives %d boards, and the most is %d: delete the entries that are over", len(names), maxBoards)
+		names = names[len(names)-maxBoards:] // of dates, the latest
 	}
 	for _, name := range names {
 		scores = append(scores, port.Score{Board: c.NamedBoard(name), Points: points[name]})

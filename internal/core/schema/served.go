@@ -15,20 +15,20 @@ import (
 // The store remembers the shape of each stored type in every build that it has served. A build that
 // could not read what those may have written is refused, whether or not they have written it yet.
 
-// outline is a shape in the form that is stored.
-type outline struct {
-	Version    int                 `json:"version,omitempty"` // of a nested type, if it is past 1
-	Kind       string              `json:"kind"`
-	Fields     map[string]*outline `json:"fields,omitempty"`
-	Embeds     map[string]int      `json:"embeds,omitempty"` // the versions of embedded types, where they are past 1
-	Key        string              `json:"key,omitempty"`
-	KeyVersion int                 `json:"keyVersion,omitempty"` // if it is past 1
-	Elem       *outline            `json:"elem,omitempty"`
+// storedShape is a shape in the form that is stored.
+type storedShape struct {
+	Version    int                     `json:"version,omitempty"` // of a nested type, if it is past 1
+	Kind       string                  `json:"kind"`
+	Fields     map[string]*storedShape `json:"fields,omitempty"`
+	Embeds     map[string]int          `json:"embeds,omitempty"` // the versions of embedded types, where they are past 1
+	Key        string                  `json:"key,omitempty"`
+	KeyVersion int                     `json:"keyVersion,omitempty"` // if it is past 1
+	Elem       *storedShape            `json:"elem,omitempty"`
 }
 
 type servedType struct {
-	Version int      `json:"version"`
-	Shape   *outline `json:"shape"`
+	Version int          `json:"version"`
+	Shape   *storedShape `json:"shape"`
 }
 
 const recursion = "recursive"
@@ -43,29 +43,29 @@ func (r *Registry) Shapes() (all []port.Shape) {
 }
 
 func (c *Component) describeStored() string {
-	text, _ := json.Marshal(servedType{c.Version(), c.registry.outline(c.shape, nil)})
+	text, _ := json.Marshal(servedType{c.Version(), c.registry.storedShape(c.shape, nil)})
 	return string(text)
 }
 
-func (r *Registry) outline(s *shape, within []*shape) *outline {
+func (r *Registry) storedShape(s *shape, within []*shape) *storedShape {
 	if slices.Contains(within, s) {
-		return &outline{Kind: recursion}
+		return &storedShape{Kind: recursion}
 	}
 	within = append(slices.Clip(within), s)
 	if s.kind == reflect.Pointer {
-		return r.outline(s.elem, within)
+		return r.storedShape(s.elem, within)
 	}
-	o := &outline{Kind: s.storedKind(), Version: r.versionPastOne(s)}
+	o := &storedShape{Kind: s.storedKind(), Version: r.versionPastOne(s)}
 	switch {
 	case s.hasOwnJSON():
 	case s.elem != nil:
-		if o.Elem = r.outline(s.elem, within); s.key != nil {
+		if o.Elem = r.storedShape(s.elem, within); s.key != nil {
 			o.Key, o.KeyVersion = s.key.storedKind(), r.versionPastOne(s.key)
 		}
 	case s.kind == reflect.Struct:
-		o.Fields, o.Embeds = map[string]*outline{}, r.embeddedIn(s)
+		o.Fields, o.Embeds = map[string]*storedShape{}, r.embeddedIn(s)
 		for _, m := range s.members {
-			if o.Fields[m.name] = r.outline(m.shape, within); m.quoted {
+			if o.Fields[m.name] = r.storedShape(m.shape, within); m.quoted {
 				o.Fields[m.name].Kind = "quoted " + o.Fields[m.name].Kind
 			}
 		}
@@ -160,7 +160,7 @@ func (r *Registry) CheckShapes(served []port.Shape) error {
 }
 
 // compare returns an error if a shape has retyped a field of one that was served, or with needsAll if it lacks one.
-func (r *Registry) compare(was *outline, s *shape, path string, needsAll, quoted bool) error {
+func (r *Registry) compare(was *storedShape, s *shape, path string, needsAll, quoted bool) error {
 	for depth := 0; s.kind == reflect.Pointer && depth < 8; depth++ { // a pointer type may lead to itself
 		s = s.elem
 	}
@@ -204,7 +204,7 @@ func (r *Registry) compare(was *outline, s *shape, path string, needsAll, quoted
 }
 
 // hasFieldOf tells a struct that has embedded a type from one that is about to.
-func (o *outline) hasFieldOf(t *Component) bool {
+func (o *storedShape) hasFieldOf(t *Component) bool {
 	return slices.ContainsFunc(t.shape.members, func(m *member) bool { return o.Fields[m.name] != nil })
 }
 
@@ -212,14 +212,14 @@ func (o *outline) hasFieldOf(t *Component) bool {
 func (r *Registry) Remember(served []port.Shape) {
 	for _, c := range r.stored {
 		history, _ := c.served(served)
-		c.remembered = map[string][]*outline{}
+		c.remembered = map[string][]*storedShape{}
 		for _, was := range history {
 			was.Shape.addPaths(c.remembered, "")
 		}
 	}
 }
 
-func (o *outline) addPaths(to map[string][]*outline, path string) {
+func (o *storedShape) addPaths(to map[string][]*storedShape, path string) {
 	if o.Elem != nil {
 		o.Elem.addPaths(to, path+"[]")
 	}

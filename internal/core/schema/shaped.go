@@ -21,7 +21,7 @@ const (
 	byJSON // or by one method on the way out and another on the way in
 )
 
-func methodOf(s *shape, w way) method {
+func methodOf(s *shape, w direction) method {
 	out, in := methodAmong[json.Marshaler, encoding.TextMarshaler](s.t), methodAmong[json.Unmarshaler, encoding.TextUnmarshaler](s.t)
 	switch {
 	case w == isRead:

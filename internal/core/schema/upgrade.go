@@ -20,8 +20,8 @@ type upgrade struct {
 
 type object = map[string]json.RawMessage
 
-// site is where a value stands.
-type site struct {
+// location is where a value lies within the stored JSON.
+type location struct {
 	path     string
 	keeps    bool            // fields can be set aside here, as only structs lead to it
 	defaults json.RawMessage // what the default has here, if anything
@@ -40,7 +40,7 @@ func (u *upgrade) read(version int, data []byte) (value any, newer Newer, err er
 			return value, nil, nil
 		}
 	}
-	top := site{keeps: version == c.Version() && c.Saved, defaults: sharedDefaults(s, c.shape, c.defaultJSON)}
+	top := location{keeps: version == c.Version() && c.Saved, defaults: sharedDefaults(s, c.shape, c.defaultJSON)}
 	if data, newer, err = u.value(s, data, top); err != nil {
 		return nil, nil, err
 	}
@@ -98,13 +98,13 @@ func (u *upgrade) outdated(s *shape) (*Component, int) {
 	return nil, 0
 }
 
-func (u *upgrade) value(s *shape, data json.RawMessage, at site) (json.RawMessage, Newer, error) {
+func (u *upgrade) value(s *shape, data json.RawMessage, at location) (json.RawMessage, Newer, error) {
 	t, version := u.outdated(s)
 	if t == nil {
 		return u.inside(s, data, at)
 	}
 	old := t.versions[version-1]
-	data, _, err := u.inside(old, data, site{path: at.path, defaults: sharedDefaults(old, s, at.defaults)})
+	data, _, err := u.inside(old, data, location{path: at.path, defaults: sharedDefaults(old, s, at.defaults)})
 	var value any
 	if err == nil {
 		value, err = decodeWhole(old, data)
@@ -123,7 +123,7 @@ func (u *upgrade) value(s *shape, data json.RawMessage, at site) (json.RawMessag
 }
 
 // inside leaves JSON of the wrong kind as it is, for the decoder to name.
-func (u *upgrade) inside(s *shape, data json.RawMessage, at site) (_ json.RawMessage, newer Newer, err error) {
+func (u *upgrade) inside(s *shape, data json.RawMessage, at location) (_ json.RawMessage, newer Newer, err error) {
 	var items []json.RawMessage
 	var entries object
 	switch {
@@ -135,7 +135,7 @@ func (u *upgrade) inside(s *shape, data json.RawMessage, at site) (_ json.RawMes
 		newer, err = u.fields(s, entries, at)
 	case s.kind == reflect.Map && json.Unmarshal(data, &entries) == nil:
 		for _, key := range slices.Sorted(maps.Keys(entries)) {
-			if entries[key], _, err = u.value(s.elem, entries[key], site{path: at.path + "[]"}); err != nil {
+			if entries[key], _, err = u.value(s.elem, entries[key], location{path: at.path + "[]"}); err != nil {
 				break
 			}
 		}
@@ -146,7 +146,7 @@ func (u *upgrade) inside(s *shape, data json.RawMessage, at site) (_ json.RawMes
 		}
 	case s.elem != nil && json.Unmarshal(data, &items) == nil:
 		for i := 0; i < len(items) && err == nil; i++ {
-			items[i], _, err = u.value(s.elem, items[i], site{path: at.path + "[]"})
+			items[i], _, err = u.value(s.elem, items[i], location{path: at.path + "[]"})
 		}
 		return rewritten(data, items, err == nil), nil, err
 	default:
@@ -182,7 +182,7 @@ func (c *Component) migrateKeys(version int, data []byte) ([]byte, error) {
 // migrateAbsent migrates a field that the save lacks, if the build that had that version would have read it as zero.
 func (u *upgrade) migrateAbsent(m *member, stored object, path string) error {
 	t, version := u.outdated(m.shape)
-	if t == nil || m.quoted || m.via != nil || !slices.ContainsFunc(u.served(path), func(was *outline) bool { return max(1, was.Version) == version }) {
+	if t == nil || m.quoted || m.via != nil || !slices.ContainsFunc(u.served(path), func(was *storedShape) bool { return max(1, was.Version) == version }) {
 		return nil
 	}
 	value, err := t.migrate(version, reflect.New(t.versions[version-1].t).Interface())
@@ -194,9 +194,9 @@ func (u *upgrade) migrateAbsent(m *member, stored object, path string) error {
 }
 
 // served returns a field as each served build has had it.
-func (u *upgrade) served(path string) []*outline { return u.root.remembered[strings.ToLower(path)] }
+func (u *upgrade) served(path string) []*storedShape { return u.root.remembered[strings.ToLower(path)] }
 
-func (u *upgrade) fields(s *shape, stored object, at site) (newer Newer, err error) {
+func (u *upgrade) fields(s *shape, stored object, at location) (newer Newer, err error) {
 	var defaults object
 	json.Unmarshal(at.defaults, &defaults) // there may be none
 	var unknown []string
@@ -208,7 +208,7 @@ func (u *upgrade) fields(s *shape, stored object, at site) (newer Newer, err err
 			continue
 		}
 		var inner Newer
-		if stored[key], inner, err = u.value(m.shape, stored[key], site{at.path + "." + key, at.keeps, defaults[m.name]}); err != nil {
+		if stored[key], inner, err = u.value(m.shape, stored[key], location{at.path + "." + key, at.keeps, defaults[m.name]}); err != nil {
 			return nil, err
 		}
 		if found[m] = true; inner != nil {

@@ -101,7 +101,7 @@ func (c *Component) Decode(data []byte) (value any, err error) {
 	if value, err = decodeWhole(c.shape, data); err != nil {
 		return nil, err
 	}
-	return value, c.admit(value)
+	return value, c.validate(value)
 }
 
 // DecodePosted is [Component.Decode] for JSON from outside the game, which is taken to be of today's version.
@@ -124,7 +124,7 @@ func (c *Component) Upgrade(stored Stored) (result Upgraded, err error) {
 		return Upgraded{}, err
 	}
 	result.Changed = u.changed || stored.Version != c.Version()
-	return result, c.admit(result.Value)
+	return result, c.validate(result.Value)
 }
 
 // migrate turns a pointer to any version into one to today's.

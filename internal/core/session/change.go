@@ -6,7 +6,7 @@ import (
 	"github.com/tickworld/tickworld/net/protocol"
 )
 
-// change is a player's request to change its own account, which the shell is seeing to.
+// change is a player's request to change its own account, which the shell has yet to answer.
 type change struct{ seq *int64 }
 
 // Changing reports whether the connection waits for the authentication result for a change. A nil one does not.

@@ -67,7 +67,7 @@ func (s *Session) Cooldowns() iter.Seq2[string, time.Duration] {
 	}
 }
 
-// TryCooldown is a try to use a command. It returns how long the player must still wait, or 0.
+// TryCooldown returns how long the player must still wait to use a command, or 0. If it must wait, this counts as a refusal.
 func (s *Session) TryCooldown(command string) time.Duration {
 	p, c := s.table.port, s.cooldown(command)
 	if c == nil || c.until <= p.Tick {

@@ -53,7 +53,7 @@ func (c *Conn) account() protocol.Account {
 	return protocol.Account{Name: c.Who().Name, Guest: c.profile().Guest, Roles: c.profile().Roles.List()}
 }
 
-// tellRoles follows a welcome or an attached, neither of which has room for them.
+// tellRoles sends a player's roles after a welcome or an attached message, neither of which has a field for them.
 func (c *Conn) tellRoles() {
 	if c.profile().Roles != "" {
 		c.Send(protocol.TypeAccount, c.account())

@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// tellRate is how many waiting clients a second may be told their place, so that a long queue cannot slow the tick.
-	tellRate = 1000
+	// placeUpdatesPerSecond is how many waiting clients a second may be told their place, so that a long queue cannot slow the tick.
+	placeUpdatesPerSecond = 1000
 
 	fullRetryAfter = 30_000 // milliseconds
 )
@@ -79,7 +79,7 @@ func (q *Seats) Wait(s *Session) {
 	p.login, p.expires = s.giveUpLogin(), q.deadline()
 	p.login.queued = true
 	p.login.chargeResume()
-	q.tell(slices.Index(q.queue, p))
+	q.sendPlace(slices.Index(q.queue, p))
 	q.table.port.Log.Info("login queued", "conn", p.login.conn.id, "player", p.login.result.Name, "place", p.told)
 	q.table.port.Count(port.Logins, string(protocol.TypeQueued))
 }
@@ -149,9 +149,9 @@ func (q *Seats) Advance() {
 		}
 	}
 	q.callNext()
-	for end := min(q.nextTold+max(1, tellRate/rate), len(q.queue)); q.nextTold < end; q.nextTold++ {
+	for end := min(q.nextTold+max(1, placeUpdatesPerSecond/rate), len(q.queue)); q.nextTold < end; q.nextTold++ {
 		if p := q.queue[q.nextTold]; p.told != q.nextTold+1 && p.connected() {
-			q.tell(q.nextTold)
+			q.sendPlace(q.nextTold)
 		}
 	}
 }
@@ -192,7 +192,7 @@ func (q *Seats) isLoading(player ecs.Entity) bool {
 	return s != nil && s.State() == ecs.Loading && s.conn != nil
 }
 
-func (q *Seats) tell(index int) {
+func (q *Seats) sendPlace(index int) {
 	p := q.queue[index]
 	p.told = index + 1
 	p.login.conn.Send(protocol.TypeQueued, protocol.Queued{

@@ -6,7 +6,7 @@ import (
 	"github.com/tickworld/tickworld/net/protocol"
 )
 
-// Snapshot describes every player, reusing the room of an earlier snapshot.
+// Snapshot describes every player, reusing the memory of an earlier snapshot.
 func (t *Table) Snapshot(into *port.Snapshot) {
 	*into = port.Snapshot{Tick: t.port.Tick, Now: t.port.Now, Spaces: t.entities.HasSpaces(), Restart: t.restart, Players: into.Players[:0]}
 	for _, s := range t.all {

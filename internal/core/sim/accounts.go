@@ -50,7 +50,7 @@ func (m *Mail) deliverDeletion(letter *port.Letter) {
 		w.Letters.Refuse(letter, time.Second/4)
 		return
 	}
-	m.settle(letter, w.Transact(Call{&deleteLabel, player, true}, func(t *Tick) error {
+	m.acknowledgeOrRetry(letter, w.Transact(Call{&deleteLabel, player, true}, func(t *Tick) error {
 		for _, run := range w.Rules.OnDelete {
 			run(t, player)
 		}

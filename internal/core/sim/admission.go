@@ -105,16 +105,16 @@ func (a *Admission) Admit(s *session.Session, save *persist.Save, hasSeat bool) 
 		checks, hasSeat = nil, hasSeat || seated
 	}
 	switch {
-	case !a.maintenance.Allows(s.Profile().Roles): // that or its roles changed while it was loading
+	case !a.maintenance.Allows(s.Profile().Roles): // maintenance began, or its roles changed, while it was loading
 		s.AbortLoad(a.closedError())
 		return
 	case !hasSeat && checks == nil:
 		w.Sessions.Seats.Wait(s)
 		return
 	}
-	w.embody(s, save)
+	w.restorePlayer(s, save)
 	s.Enter(why)
-	w.rescue(s.Slot())
+	w.sendHomeIfStranded(s.Slot())
 	created, err := a.runHooks(s, save, checks, hasSeat)
 	if err != nil {
 		s.TakeBackEntry()
@@ -139,7 +139,7 @@ func (a *Admission) runHooks(s *session.Session, save *persist.Save, checks []fu
 	}
 	err = w.Transact(call, func(t *Tick) error {
 		w.Entities.Tx.AfterCommit(func() { w.Saves.Ledger.Book(player, save) })
-		a.blame(&admitLabel)
+		a.relabel(&admitLabel)
 		for _, check := range checks {
 			if err := check(t, player); err != nil {
 				return err
@@ -153,7 +153,7 @@ func (a *Admission) runHooks(s *session.Session, save *persist.Save, checks []fu
 		}
 		w.play(s)
 		if creating = save.New(); creating {
-			a.blame(&createLabel)
+			a.relabel(&createLabel)
 			for _, hook := range w.Rules.OnCreate {
 				hook(t, player)
 			}
@@ -163,8 +163,8 @@ func (a *Admission) runHooks(s *session.Session, save *persist.Save, checks []fu
 	return creating, err
 }
 
-// blame names the part of the open transaction that is running, for the log and the metrics.
-func (a *Admission) blame(label *string) {
+// relabel names the part of the open transaction that is running, for the log and the metrics.
+func (a *Admission) relabel(label *string) {
 	a.world.call.Label = label
 	a.world.running.Store(label)
 }

@@ -17,19 +17,19 @@ func (r *Rules) digestTypes() protocol.Bindings {
 	b := protocol.Bindings{Commands: map[string]string{}}
 	var all []string
 	for name, c := range r.Commands {
-		b.Commands[name] = schema.Digest(c.Args.Outline(true) + c.Reply.Outline(false))
+		b.Commands[name] = schema.Digest(c.Args.Signature(true) + c.Reply.Signature(false))
 		all = append(all, fmt.Sprintf("command %q %s", name, b.Commands[name]))
 	}
 	for _, c := range r.Components() {
 		if c.Sent() {
-			all = append(all, fmt.Sprintf("value %q %t %s", c.Name, c.Resource, c.Key().Outline(false)))
+			all = append(all, fmt.Sprintf("value %q %t %s", c.Name, c.Resource, c.Key().Signature(false)))
 		}
 	}
 	r.eventShapes = map[string]string{}
 	for key, name := range r.Events() {
-		outline := key.Outline(false)
-		r.eventShapes[name] = schema.Digest(outline)
-		all = append(all, fmt.Sprintf("event %q %s", name, outline))
+		signature := key.Signature(false)
+		r.eventShapes[name] = schema.Digest(signature)
+		all = append(all, fmt.Sprintf("event %q %s", name, signature))
 	}
 	slices.Sort(all)
 	b.Types = schema.Digest(strings.Join(all, "\n"))

@@ -18,8 +18,8 @@ import (
 type Command struct {
 	Name, Label string
 	Cooldown    time.Duration
-	Requires    [][]string // a role from each
-	Args, Reply schema.Key // the reply's is that of any, unless the game declared one
+	Requires    [][]string // the sender needs one role from each list
+	Args, Reply schema.Key // their types; the reply's is any, unless the game declared one
 	// Run decodes the arguments, failing with a BadArgs, and calls the game.
 	Run func(t *Tick, from ecs.Entity, args []byte) error
 	// Query stands in place of Run in a command that only reads. It runs off the tick.

@@ -18,7 +18,7 @@ import (
 
 const (
 	jobLetterPrefix = "job/" // no game's letter has a slash in its name
-	mostDurableJobs = MostJobs / 2
+	maxDurableJobs  = MaxJobs / 2
 )
 
 // jobLetter is the body of such a letter.
@@ -52,8 +52,8 @@ func (j *Jobs) postDurable(job *Job, input []byte) {
 	w.Mail.send(&port.Letter{To: port.Address{World: w.Name}, Type: jobLetterPrefix + job.Name, Version: job.input.Version(), Types: job.input.Types(), Body: body, Posted: w.Now})
 }
 
-// open returns the body of a job's letter, with its input in today's version.
-func (j *Job) open(letter *port.Letter) (body jobLetter, err error) {
+// decodeLetter returns the body of a job's letter, with its input in today's version.
+func (j *Job) decodeLetter(letter *port.Letter) (body jobLetter, err error) {
 	if err = checkSize(letter); err == nil {
 		err = json.Unmarshal(letter.Body, &body)
 	}
@@ -69,10 +69,10 @@ func (j *Job) open(letter *port.Letter) (body jobLetter, err error) {
 
 func (j *Jobs) runDurable(job *Job, letter *port.Letter) {
 	w := j.world
-	switch body, err := job.open(letter); {
+	switch body, err := job.decodeLetter(letter); {
 	case err != nil:
 		w.Mail.refuseUnreadable(letter, err)
-	case j.durable >= mostDurableJobs || len(j.pending) >= MostJobs:
+	case j.durable >= maxDurableJobs || len(j.pending) >= MaxJobs:
 		w.Letters.Refuse(letter, time.Second/2)
 	default:
 		w.Letters.Reserve(letter.ID)
@@ -84,7 +84,7 @@ func (j *Jobs) runDurable(job *Job, letter *port.Letter) {
 // finishDurable frees the job's place either way, so that results whose handlers fail hold up no other job.
 func (j *Jobs) finishDurable(job startedJob, result port.JobResult) {
 	w := j.world
-	defer w.Mail.handle(job.letter)()
+	defer w.Mail.markHandling(job.letter)()
 	switch {
 	case !w.Letters.Reserved(job.letter): // an operator has removed it
 	case j.giveResult(job.Job, result) == nil:

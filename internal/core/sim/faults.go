@@ -27,8 +27,8 @@ type repeatedFault struct {
 const (
 	// repeatsEvery is how often the log says that a fault has gone on.
 	repeatsEvery = 10 * time.Second
-	// mostKinds is how many kinds of one fault are told apart in one place, since an error's text may be new each time.
-	mostKinds = 8
+	// maxKinds is how many kinds of one fault are told apart in one place, since an error's text may be new each time.
+	maxKinds = 8
 )
 
 // isNew counts a fault, and reports whether to log it in full.
@@ -36,7 +36,7 @@ func (f *faultLog) isNew(message, in, kind string) bool {
 	kinds := 0
 	for i := range f.recent {
 		if r := &f.recent[i]; r.message == message && r.in == in {
-			if kinds++; r.kind == kind || kinds == mostKinds {
+			if kinds++; r.kind == kind || kinds == maxKinds {
 				r.repeats++
 				return false
 			}
@@ -52,7 +52,7 @@ func (f *faultLog) log(message, in, kind string, details ...any) {
 	}
 }
 
-// warnOnce is for what is probably a mistake, and may be meant.
+// warnOnce logs something that is probably a mistake but may be deliberate, the first time that it happens.
 func (f *faultLog) warnOnce(in, message string, details ...any) {
 	if key := [2]string{in, message}; !f.warned[key] {
 		f.warned[key] = true

@@ -7,7 +7,7 @@ import (
 	"github.com/tickworld/tickworld/internal/core/port"
 )
 
-// Goods ties the books to the running transaction.
+// Goods checks that the running transaction conserves goods, and commits or rolls back their books with it.
 type Goods struct {
 	world *World
 	books *goods.Books // nil if the game declares no goods
@@ -51,7 +51,7 @@ func (g *Goods) close(call Call, err error) {
 // GoodsIn returns what a waiting letter holds by this game's count, or if the game cannot read it what was booked to it.
 func (r *Rules) GoodsIn(letter *port.Letter) []port.Amount {
 	if r.HasGoods() {
-		if kind, value, err := r.open(letter); kind != nil && err == nil {
+		if kind, value, err := r.decodeLetter(letter); kind != nil && err == nil {
 			if goods, err := kind.Goods(value); err == nil {
 				return goods
 			}

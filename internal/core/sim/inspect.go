@@ -15,18 +15,18 @@ func (r *Rules) InspectLetter(letter *port.Letter) []persist.Finding {
 	var err error
 	name, storedAs := letter.Type, letter.Type
 	if job := r.durableJobOf(letter); job != nil {
-		_, err = job.open(letter)
+		_, err = job.decodeLetter(letter)
 		stored, storedAs = job.input, job.Name
-	} else if kind, _, openErr := r.open(letter); kind != nil {
-		stored, name, err = kind.Component, kind.Name, openErr
+	} else if kind, _, decodeErr := r.decodeLetter(letter); kind != nil {
+		stored, name, err = kind.Component, kind.Name, decodeErr
 	} else {
-		return []persist.Finding{{Fate: persist.Unknown, Name: letter.Type}}
+		return []persist.Finding{{Outcome: persist.Unknown, Name: letter.Type}}
 	}
 	switch from := persist.Origin(stored, storedAs, letter.Version, letter.Types); {
 	case err != nil:
-		return []persist.Finding{{Fate: persist.Refused, Name: name, Detail: err.Error()}}
+		return []persist.Finding{{Outcome: persist.Refused, Name: name, Detail: err.Error()}}
 	case from != "":
-		return []persist.Finding{{Fate: persist.Migrated, Name: name, Detail: from}}
+		return []persist.Finding{{Outcome: persist.Migrated, Name: name, Detail: from}}
 	}
 	return nil
 }

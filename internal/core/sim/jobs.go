@@ -16,8 +16,8 @@ import (
 	"github.com/tickworld/tickworld/internal/core/schema"
 )
 
-// MostJobs is how many jobs may be unfinished at once.
-const MostJobs = 256
+// MaxJobs is how many jobs may be unfinished at once.
+const MaxJobs = 256
 
 // Job is slow work. Work runs in the shell and Done in a later tick; what passes between them is JSON.
 type Job struct {
@@ -81,13 +81,13 @@ type Jobs struct {
 	named   uint64            // how many ids have been made
 	last    uint64
 	pending map[uint64]startedJob
-	durable int // how many of those are
+	durable int // how many of the pending jobs are durable
 	failed  []failedResult
 }
 
 type startedJob struct {
 	port.Job
-	letter port.LetterID // that stands for it, if it is durable
+	letter port.LetterID // the letter that stores it, if it is durable
 }
 
 func newJobs(w *World, start *port.Start) *Jobs {
@@ -122,7 +122,7 @@ func (j *Jobs) Start(input any) bool {
 	switch {
 	case err != nil:
 		panic(fmt.Sprintf("the input of job %q cannot be encoded: %v", job.Name, err))
-	case len(j.pending) >= MostJobs:
+	case len(j.pending) >= MaxJobs:
 		return false
 	default:
 		j.run(port.Job{Name: job.Name, Input: data, Key: j.newID()}, 0)

@@ -81,14 +81,14 @@ type Mail struct {
 // Handling returns the letter whose handler is running, or 0. Any goroutine may call it.
 func (m *Mail) Handling() port.LetterID { return port.LetterID(m.handling.Load()) }
 
-// handle notes a letter as being handled until done is called.
-func (m *Mail) handle(id port.LetterID) (done func()) {
+// markHandling notes a letter as being handled until done is called.
+func (m *Mail) markHandling(id port.LetterID) (done func()) {
 	m.handling.Store(int64(id))
 	return func() { m.handling.Store(0) }
 }
 
-// openBox starts to fetch an addressee's letters, unless the game could have no use for them.
-func (m *Mail) openBox(to port.Address) {
+// openMailbox starts to fetch an addressee's letters, unless the game could have no use for them.
+func (m *Mail) openMailbox(to port.Address) {
 	w := m.world
 	if len(w.Rules.letters.byType) > 0 || to.World != "" && (w.Rules.OnDelete != nil || w.Rules.hasDurableJobs()) {
 		w.Letters.Open(to)
@@ -104,7 +104,7 @@ func (m *Mail) Fetch() {
 // Deliver offers a letter to the game. Unless its handler succeeds, nothing changes, and the letter waits or is returned.
 func (m *Mail) Deliver(letter *port.Letter) {
 	w := m.world
-	defer m.handle(letter.ID)()
+	defer m.markHandling(letter.ID)()
 	if job := w.Rules.durableJobOf(letter); job != nil {
 		w.Jobs.runDurable(job, letter)
 		return
@@ -114,10 +114,10 @@ func (m *Mail) Deliver(letter *port.Letter) {
 		return
 	}
 	if why := letters.Undeliverable(letter, w.Now); why != "" {
-		m.giveUp(letter, why)
+		m.returnOrSetAside(letter, why)
 		return
 	}
-	kind, value, err := w.Rules.open(letter)
+	kind, value, err := w.Rules.decodeLetter(letter)
 	if err != nil {
 		m.refuseUnreadable(letter, err)
 		return
@@ -139,14 +139,14 @@ func (m *Mail) Deliver(letter *port.Letter) {
 		return err
 	})
 	if sentBack != "" {
-		m.giveUp(letter, sentBack)
+		m.returnOrSetAside(letter, sentBack)
 	} else {
-		m.settle(letter, err)
+		m.acknowledgeOrRetry(letter, err)
 	}
 }
 
-// giveUp returns a letter to its sender if the game can take it back, and otherwise leaves it for an operator.
-func (m *Mail) giveUp(letter *port.Letter, why string) {
+// returnOrSetAside returns a letter to its sender if the game can take it back, and otherwise leaves it for an operator.
+func (m *Mail) returnOrSetAside(letter *port.Letter, why string) {
 	w := m.world
 	if letter.Sender != (port.Address{}) && slices.Contains(w.Rules.letters.returnable, letter.Type) {
 		w.Letters.Return(letter, why)
@@ -156,8 +156,8 @@ func (m *Mail) giveUp(letter *port.Letter, why string) {
 	w.Letters.SetAside(letter, why)
 }
 
-// settle takes the outcome of a letter's handler.
-func (m *Mail) settle(letter *port.Letter, err error) {
+// acknowledgeOrRetry deletes a letter whose handler succeeded, and otherwise has it offered again later.
+func (m *Mail) acknowledgeOrRetry(letter *port.Letter, err error) {
 	w := m.world
 	if err != nil {
 		w.Letters.Refuse(letter, letters.RetryAfter)
@@ -166,18 +166,19 @@ func (m *Mail) settle(letter *port.Letter, err error) {
 	}
 }
 
-func (r *Rules) open(letter *port.Letter) (kind *Letter, pointer any, err error) {
+// decodeLetter returns a letter's type, and a pointer to its value in today's version.
+func (r *Rules) decodeLetter(letter *port.Letter) (kind *Letter, pointer any, err error) {
 	if kind = r.letters.byName[letter.Type]; kind == nil {
 		return nil, nil, fmt.Errorf("the game has no letter %q", letter.Type)
 	}
 	if letter.Returned != "" && kind.returned == nil {
 		return kind, nil, fmt.Errorf("it has come back to its sender, and the letter %q has no Returned handler", kind.Name)
 	}
-	var opened schema.Upgraded
+	var decoded schema.Upgraded
 	if err = checkSize(letter); err == nil {
-		opened, err = kind.Upgrade(schema.Stored{Version: letter.Version, Types: letter.Types, Data: letter.Body})
+		decoded, err = kind.Upgrade(schema.Stored{Version: letter.Version, Types: letter.Types, Data: letter.Body})
 	}
-	return kind, opened.Value, err
+	return kind, decoded.Value, err
 }
 
 // refuseUnreadable leaves a letter for an operator, or for a later version of the game.

@@ -31,7 +31,7 @@ func (m *Mail) Post(value any, e Envelope) {
 	if kind == nil {
 		panic(fmt.Sprintf("type %T is not registered: call game.Letter in Install", value))
 	}
-	letter := m.seal(kind, m.encodeBody(kind.Plan, "letter", kind.Name, value), e)
+	letter := m.newLetter(kind, m.encodeBody(kind.Plan, "letter", kind.Name, value), e)
 	held := kind.Count(kind.Plan.PointerTo(value))
 	if letter.Goods, letter.Sender = held.Amounts(), (port.Address{Player: w.caller}); w.caller == 0 {
 		letter.Sender.World = w.Name
@@ -57,7 +57,7 @@ func (m *Mail) encodeBody(plan *schema.Plan, kind, name string, value any) []byt
 	return body
 }
 
-func (m *Mail) seal(kind *Letter, body []byte, e Envelope) port.Letter {
+func (m *Mail) newLetter(kind *Letter, body []byte, e Envelope) port.Letter {
 	w := m.world
 	letter := port.Letter{To: e.To, Type: kind.Name, Version: kind.Version(), Types: kind.Types(), Body: body, Posted: w.Now}
 	if due := m.millisecondOf(e.NotBefore); due > w.Now {
@@ -98,7 +98,7 @@ func (m *Mail) send(letter *port.Letter) {
 }
 
 func checkSize(letter *port.Letter) error {
-	if size := max(len(letter.Body), len(letter.To.World)); size > port.LargestLetter {
+	if size := max(len(letter.Body), len(letter.To.World)); size > port.MaxLetterBytes {
 		return fmt.Errorf("letter %q has %d bytes, and a letter is at most 64 KiB", letter.Type, size)
 	}
 	return nil
@@ -112,8 +112,8 @@ func (m *Mail) PostFromOutside(request uint64, entry port.Entry, post *port.Post
 		w.Answer(port.Answer{ID: request, Code: protocol.UnknownCommand, Message: fmt.Sprintf("the game has no letter %.64q", post.Type)})
 		return
 	}
-	body, held, err := kind.readOutside(post.Body)
-	letter := m.seal(kind, body, Envelope{To: post.To, Key: string(post.Key)})
+	body, held, err := kind.decodePosted(post.Body)
+	letter := m.newLetter(kind, body, Envelope{To: post.To, Key: string(post.Key)})
 	if letter.Outside = true; err == nil {
 		err = checkSize(&letter)
 	}
@@ -133,8 +133,8 @@ func (m *Mail) PostFromOutside(request uint64, entry port.Entry, post *port.Post
 	w.Saves.AnswerWhenDurable(port.Answer{ID: request})
 }
 
-// readOutside returns a body as the game itself would have written it, and the goods in it.
-func (l *Letter) readOutside(body []byte) (_ []byte, held []port.Amount, err error) {
+// decodePosted returns a body as the game itself would have written it, and the goods in it.
+func (l *Letter) decodePosted(body []byte) (_ []byte, held []port.Amount, err error) {
 	var value any
 	if body, err = wire.Normalize(body); err == nil {
 		value, err = l.DecodePosted(body)

@@ -38,14 +38,14 @@ func (w *World) Despawn(s entity.Slot) {
 		panic(fmt.Sprintf("entity %d is a player, which cannot be despawned: use Kick", w.Entities.ID(s)))
 	}
 	if w.Entities.IsSpace(s) {
-		w.vacate(s)
+		w.emptySpace(s)
 	}
 	w.Space.Leave(s)
 	w.Entities.Destroy(s)
 }
 
-// embody gives a session that is Loading what its save describes. Its player is not yet in the world.
-func (w *World) embody(s *session.Session, save *persist.Save) {
+// restorePlayer gives a session that is Loading what its save describes. Its player is not yet in the world.
+func (w *World) restorePlayer(s *session.Session, save *persist.Save) {
 	w.Saves.RestorePlayer(s, save, w.startPosition, func(name string) (time.Duration, bool) {
 		if command := w.Rules.Commands[name]; command != nil {
 			return command.Cooldown, true
@@ -58,7 +58,7 @@ func (w *World) embody(s *session.Session, save *persist.Save) {
 func (w *World) Resume(s *session.Session) {
 	if w.play(s); !s.InWorld() {
 		s.Enter(session.Reconnected)
-		w.rescue(s.Slot())
+		w.sendHomeIfStranded(s.Slot())
 		w.join(s)
 	}
 	s.Conn().Welcome(false)
@@ -82,7 +82,7 @@ func (w *World) join(s *session.Session) {
 			return nil
 		})
 	}
-	w.Mail.openBox(port.Address{Player: player})
+	w.Mail.openMailbox(port.Address{Player: player})
 }
 
 // Leave runs a player's last hooks, takes it out of the world, and asks for a checkpoint.

@@ -16,10 +16,10 @@ import (
 )
 
 const (
-	// MostQueries is how many queries may be unfinished in a world, even if nobody waits for them any more.
-	MostQueries = 1024
-	// MostQueriesEach is how many of them one connection may have.
-	MostQueriesEach = 16
+	// MaxQueries is how many queries may be unfinished in a world, even if nobody waits for them any more.
+	MaxQueries = 1024
+	// MaxQueriesPerConn is how many of them one connection may have.
+	MaxQueriesPerConn = 16
 	// QueryTimeout is how long a query may take, with its wait for the database.
 	QueryTimeout = 10 * time.Second
 )
@@ -41,7 +41,7 @@ type runningQuery struct {
 // Start hands a query to the shell, and reports whether there was room for it.
 func (q *Queries) Start(command *Command, c *session.Conn, m *port.Message) bool {
 	w := q.world
-	if len(q.running) >= MostQueries || len(q.awaited[c]) >= MostQueriesEach {
+	if len(q.running) >= MaxQueries || len(q.awaited[c]) >= MaxQueriesPerConn {
 		return false
 	}
 	q.last++

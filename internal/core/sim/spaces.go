@@ -20,7 +20,7 @@ func (w *World) Place(s entity.Slot, at ecs.Position) {
 	w.Space.Place(s, at)
 }
 
-// checkPlace says why an entity may not be at a position. What lasts needs a space that does.
+// checkPlace says why an entity may not be at a position. A persistent entity needs a persistent space.
 func (w *World) checkPlace(at ecs.Position, persistent bool) error {
 	switch space, exists := w.Space.SpaceAt(at); {
 	case !exists:
@@ -52,8 +52,8 @@ func (w *World) checkSpawn(persistent bool, values []any) error {
 	return nil
 }
 
-// vacate despawns the other entities in a space, and sends its players home. Those who are away go as they next enter.
-func (w *World) vacate(space entity.Slot) {
+// emptySpace despawns the other entities in a space, and sends its players home. Those who are away go as they next enter.
+func (w *World) emptySpace(space entity.Slot) {
 	contents := w.Space.Contents(w.Entities.ID(space))
 	for _, s := range contents {
 		if w.Sessions.At(s) != nil {
@@ -65,8 +65,8 @@ func (w *World) vacate(space entity.Slot) {
 	w.Entities.ReturnList(contents)
 }
 
-// rescue sends home a player who is entering the world, if its space is gone or is another world's.
-func (w *World) rescue(player entity.Slot) {
+// sendHomeIfStranded sends home a player who is entering the world, if its space is gone or is another world's.
+func (w *World) sendHomeIfStranded(player entity.Slot) {
 	if at, _ := w.Space.Position(player); w.checkPlace(at, false) != nil {
 		w.sendHome(player)
 	}

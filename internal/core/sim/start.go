@@ -45,13 +45,13 @@ func (w *World) runStartHooks() error {
 			return err
 		}
 	}
-	w.settleStart()
+	w.flushStart()
 	return nil
 }
 
-// settleStart encodes what the start changed and clears its dirty flags, which no client needs.
+// flushStart encodes what the start changed and clears its dirty flags, which no client needs.
 // In a large world that takes seconds, and would otherwise fall in the first tick.
-func (w *World) settleStart() {
+func (w *World) flushStart() {
 	w.Encode()
 	w.Space.Settle()
 	w.Saves.NoteChanges()

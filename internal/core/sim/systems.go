@@ -39,7 +39,7 @@ func (w *World) RunSystem(system *System) {
 	column := w.Entities.Column(w.Rules.Component(system.Each, false))
 	var found []entity.Slot
 	if system.NearPlayers != nil {
-		found = w.awake(system, column)
+		found = w.nearPlayers(system, column)
 	} else {
 		found = w.Entities.Select(entity.Filter{With: []*entity.Column{column}})
 	}
@@ -51,9 +51,9 @@ func (w *World) RunSystem(system *System) {
 	w.Entities.ReturnList(found)
 }
 
-// awake lists, in order of id, the entities that have a player near, and those that had one at the system's
+// nearPlayers lists, in order of id, the entities that have a player near, and those that had one at the system's
 // last run. That one run more lets them stop walking.
-func (w *World) awake(system *System, column *entity.Column) []entity.Slot {
+func (w *World) nearPlayers(system *System, column *entity.Column) []entity.Slot {
 	before, near := w.wereNear[system], w.Space.Nearby.NearPlayers(*system.NearPlayers, column)
 	w.wereNear[system] = make([]ecs.Entity, len(near)) // ids, since a slot may be another entity's by the next run
 	for i, s := range near {

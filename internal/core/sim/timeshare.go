@@ -34,7 +34,7 @@ func newTimeShare(p *port.Port) *TimeShare {
 func (ts *TimeShare) BeginTick(measured []port.CommandTime) {
 	tick := ts.port.Settings.TickLength()
 	for _, m := range measured {
-		c := ts.lately(m.Command)
+		c := ts.recent(m.Command)
 		ts.debts[m.Player] += min(m.Took, max(c.last, tick))
 		if c.lastTick == ts.port.Tick {
 			c.usual = max(c.usual, min(m.Took, c.last))
@@ -53,7 +53,7 @@ func (ts *TimeShare) BeginTick(measured []port.CommandTime) {
 	clear(ts.expected)
 }
 
-func (ts *TimeShare) lately(command string) slowCommand {
+func (ts *TimeShare) recent(command string) slowCommand {
 	if known := ts.slow[command]; ts.port.Tick-known.usualTick <= ts.port.Settings.Ticks(10*time.Second) {
 		return known
 	}
@@ -68,7 +68,7 @@ func (ts *TimeShare) Spent(player ecs.Entity) bool {
 
 // Expect charges a player what a command usually takes. Otherwise a whole burst would run before the first was measured.
 func (ts *TimeShare) Expect(player ecs.Entity, command string) {
-	if usual := ts.lately(command).usual; usual > 0 {
+	if usual := ts.recent(command).usual; usual > 0 {
 		ts.expected[player] += usual
 	}
 }

@@ -35,7 +35,7 @@ type departure struct {
 	session *session.Session
 	to      protocol.Destination
 	follows bool   // the session was not ending for another reason, so its client follows
-	durable uint64 // the tick in which the save became so, or 0
+	durable uint64 // the tick in which the save became durable, or 0
 }
 
 // Worlds lists, in order of name, the worlds to which any player can be transferred. This one is always among them.
@@ -133,9 +133,9 @@ func (t *Transfers) beginTick(in *port.Inbox) {
 	}
 }
 
-// SeeOff tells the connections of transferred players where to go, once their saves are durable. An attach that
+// RedirectClients tells the connections of transferred players where to go, once their saves are durable. An attach that
 // was being checked just then may still get in, so it goes on for a login deadline, unless the player comes back.
-func (t *Transfers) SeeOff() {
+func (t *Transfers) RedirectClients() {
 	w := t.world
 	clear(t.made)
 	kept := t.departures[:0]

@@ -74,9 +74,9 @@ type World struct {
 	OnlinePlayers OnlinePlayers
 
 	stopping bool
-	call     Call         // that is running
+	call     Call         // the call into game code that is running
 	result   *any         // where the running command's result goes
-	caller   ecs.Entity   // who sent it
+	caller   ecs.Entity   // the running command's sender
 	shapes   []port.Shape // for the first checkpoint
 	wereNear map[*System][]ecs.Entity
 	faults   faultLog
@@ -133,7 +133,7 @@ func New(game *Registry, start port.Start, options Options) (*World, error) {
 	}
 	w.Admission.world = w
 	w.Admission.restore()
-	w.Mail.openBox(port.Address{World: w.Name})
+	w.Mail.openMailbox(port.Address{World: w.Name})
 	if err := w.runStartHooks(); err != nil {
 		return nil, err
 	}

@@ -48,8 +48,8 @@ func (t *Topics) Set(player ecs.Entity, topic string, subscribed bool) {
 }
 
 func checkName(topic string) {
-	if topic == "" || len(topic) > port.LongestTopic || !utf8.ValidString(topic) {
-		panic(fmt.Sprintf("a topic is 1 to %d bytes of UTF-8, and %.40q (%d bytes) is not", port.LongestTopic, topic, len(topic)))
+	if topic == "" || len(topic) > port.MaxTopicBytes || !utf8.ValidString(topic) {
+		panic(fmt.Sprintf("a topic is 1 to %d bytes of UTF-8, and %.40q (%d bytes) is not", port.MaxTopicBytes, topic, len(topic)))
 	}
 }
 
@@ -85,7 +85,7 @@ func (t *Topics) EndAll(player ecs.Entity) {
 // Publish sends an event to this world's subscribers, and keeps it for the other worlds. Past the rate
 // limit it does neither, and reports false. It panics if the event is too large, or its topic cannot exist.
 func (t *Topics) Publish(p port.Publication) (allowed bool) {
-	if checkName(p.Topic); len(p.Data) > port.LargestEvent {
+	if checkName(p.Topic); len(p.Data) > port.MaxEventBytes {
 		panic(fmt.Sprintf("event %q has %d bytes, and a published event is at most 4 KiB", p.Event, len(p.Data)))
 	}
 	now, each := t.port.Tick*PerSecond, uint64(t.port.Settings.TickRate)

@@ -46,7 +46,7 @@ func (c letterRoutes) post(ctx context.Context, call call, to port.Address) (any
 	switch {
 	case len(call.body) == 0 || string(call.body) == "null":
 		return nil, badRequest("the body must be the letter, as JSON")
-	case len(call.body) > port.LargestLetter:
+	case len(call.body) > port.MaxLetterBytes:
 		return nil, refusal{http.StatusRequestEntityTooLarge, "a letter is at most 64 KiB"}
 	case len(keys) > 1 || len(keys) == 1 && keys[0] == "": // the caller counts on a key that would not work
 		return nil, badRequest("give one Idempotency-Key that is not empty, or none")
@@ -65,7 +65,7 @@ func (c letterRoutes) readdress(ctx context.Context, call call) (any, error) {
 	if err := call.decode(&body); err != nil {
 		return nil, err
 	}
-	if (body.Player == "") == (body.World == "") || len(body.World) > port.LargestLetter {
+	if (body.Player == "") == (body.World == "") || len(body.World) > port.MaxLetterBytes {
 		return nil, badRequest(`the body must be {"player":"a name"} or {"world":"a name"}`)
 	}
 	to := &port.Address{World: body.World}

@@ -98,7 +98,7 @@ func (c *checker) world(ctx context.Context, w *datatools.StoredWorld) error {
 	stored := persist.InspectResources(c.rules.Registry, w.Resources)
 	if c.start.TickRate != 0 && (c.start.World == "" || c.start.World == w.Name) { // other worlds have rates of their own
 		if err := c.rules.CheckTickRate(stored.Resources, c.start.TickRate); err != nil {
-			stored.Findings = append(stored.Findings, persist.Finding{Fate: persist.Refused, Name: "the tick rate", Detail: err.Error()})
+			stored.Findings = append(stored.Findings, persist.Finding{Outcome: persist.Refused, Name: "the tick rate", Detail: err.Error()})
 		}
 	}
 	c.noteSave("resources", stored, func() string { return fmt.Sprintf("world %q", w.Name) })
@@ -114,7 +114,7 @@ func (c *checker) world(ctx context.Context, w *datatools.StoredWorld) error {
 		c.noteSave("entities", found, whose(save.ID))
 		switch at := found.Position; {
 		case found.IsSpace && at != nil:
-			note(save.ID, persist.Finding{Fate: persist.Refused, Detail: "it is a space, and has a position"})
+			note(save.ID, persist.Finding{Outcome: persist.Refused, Detail: "it is a space, and has a position"})
 		case found.IsSpace:
 			spaces[save.ID] = true
 		case hasSpaces && at != nil && firstIn[at.Space()] == 0:
@@ -124,7 +124,7 @@ func (c *checker) world(ctx context.Context, w *datatools.StoredWorld) error {
 	})
 	for _, space := range slices.Sorted(maps.Keys(firstIn)) {
 		if !spaces[space] {
-			note(firstIn[space], persist.Finding{Fate: persist.Refused, Detail: fmt.Sprintf("it lies in space %d, which does not exist", space)})
+			note(firstIn[space], persist.Finding{Outcome: persist.Refused, Detail: fmt.Sprintf("it lies in space %d, which does not exist", space)})
 		}
 	}
 	return err

@@ -30,7 +30,7 @@ type Report struct {
 }
 
 type subject struct {
-	fate        persist.Fate
+	fate        persist.Outcome
 	among, name string
 }
 
@@ -47,7 +47,7 @@ func (r *Report) noteSave(among string, found persist.Inspection, whose func() s
 // note counts the findings of one save or letter. Only an example needs to know whose it is.
 func (r *Report) note(among string, findings []persist.Finding, whose func() string) {
 	for _, found := range findings {
-		key := subject{found.Fate, among, found.Name}
+		key := subject{found.Outcome, among, found.Name}
 		if r.groups[key] == nil && len(r.groups) >= mostGroups {
 			key.name = "(others)"
 		}
@@ -58,7 +58,7 @@ func (r *Report) note(among string, findings []persist.Finding, whose func() str
 		if g.count++; g.count <= mostExamples {
 			g.examples = append(g.examples, printable(strings.TrimSuffix(whose()+": "+found.Detail, ": ")))
 		}
-		if found.Fate == persist.Refused {
+		if found.Outcome == persist.Refused {
 			r.Refused++
 		}
 	}
@@ -74,7 +74,7 @@ func printable(text string) string {
 	}, fmt.Sprintf("%.*s", longestText, text))
 }
 
-var fates = map[persist.Fate]string{persist.Refused: "refused", persist.Migrated: "migrated", persist.Unknown: "unknown"}
+var fates = map[persist.Outcome]string{persist.Refused: "refused", persist.Migrated: "migrated", persist.Unknown: "unknown"}
 
 // Print writes the report, refusals first.
 func (r *Report) Print(w io.Writer) {

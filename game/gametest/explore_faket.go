@@ -10,8 +10,8 @@ import (
 	"testing"
 )
 
-// probe stands in for the test during one run, and keeps the first failure instead of reporting it.
-type probe struct {
+// fakeT stands in for the test during one run, and keeps the first failure instead of reporting it.
+type fakeT struct {
 	testing.TB
 	failure  string
 	log      io.Writer
@@ -21,16 +21,16 @@ type probe struct {
 // stopped is the panic with which Fatal ends a run.
 type stopped struct{}
 
-func (p *probe) Helper()                           {}
-func (p *probe) Output() io.Writer                 { return p.log }
-func (p *probe) Cleanup(do func())                 { p.cleanups = append(p.cleanups, do) }
-func (p *probe) Error(args ...any)                 { p.failure = cmp.Or(p.failure, fmt.Sprint(args...)) }
-func (p *probe) Errorf(format string, args ...any) { p.Error(fmt.Sprintf(format, args...)) }
-func (p *probe) Fatal(args ...any)                 { p.Error(args...); panic(stopped{}) }
-func (p *probe) Fatalf(format string, args ...any) { p.Fatal(fmt.Sprintf(format, args...)) }
+func (p *fakeT) Helper()                           {}
+func (p *fakeT) Output() io.Writer                 { return p.log }
+func (p *fakeT) Cleanup(do func())                 { p.cleanups = append(p.cleanups, do) }
+func (p *fakeT) Error(args ...any)                 { p.failure = cmp.Or(p.failure, fmt.Sprint(args...)) }
+func (p *fakeT) Errorf(format string, args ...any) { p.Error(fmt.Sprintf(format, args...)) }
+func (p *fakeT) Fatal(args ...any)                 { p.Error(args...); panic(stopped{}) }
+func (p *fakeT) Fatalf(format string, args ...any) { p.Fatal(fmt.Sprintf(format, args...)) }
 
 // guard does something unless the run has failed, and turns a panic into a failure.
-func (p *probe) guard(do func()) {
+func (p *fakeT) guard(do func()) {
 	defer func() {
 		if cause := recover(); cause != nil && cause != (stopped{}) {
 			p.Errorf("panic: %v\n%s", cause, debug.Stack())
