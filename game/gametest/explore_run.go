@@ -87,7 +87,9 @@ func (x *explorer) begin(outcomes outcomes) *run {
 			}
 		}
 		if r.commands = slices.Sorted(maps.Keys(commands)); len(r.rules().Jobs) > 0 {
-			r.write("w.FailJobs()")
+			for world := range r.world.cluster.worlds {
+				r.write("%s.FailJobs()", r.worldSource(world))
+			}
 		}
 	})
 	return r

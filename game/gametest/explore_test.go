@@ -295,6 +295,7 @@ func TestExploreCrashesAnyWorld(t *testing.T) {
 	type tally struct{ Starts int }
 	failure, _ := explore(func(g *game.Game) {
 		game.Resource[tally](g, "tally", game.Saved)
+		game.Job(g, "report", func(context.Context, tally) (bool, error) { return true, nil }, func(*game.Tick, tally, bool, error) {})
 		g.OnStart(func(t *game.Tick) {
 			starts := &game.EditResource[tally](t).Starts
 			if *starts++; *starts == 3 && t.World() == "isle" { // the end of a run restarts it only once
@@ -302,7 +303,10 @@ func TestExploreCrashesAnyWorld(t *testing.T) {
 			}
 		})
 	}, withIsle)
-	says(t, failure, "third start", `w.Named("isle").`)
+	says(t, failure, "third start", "w.FailJobs()", `w.Named("isle").FailJobs()`)
+	if !regexp.MustCompile(`w\.Named\("isle"\)\.(Crash|Restart)\(\)`).MatchString(failure) {
+		t.Errorf("the printed run does not stop the isle:\n%s", failure)
+	}
 }
 
 func TestExploreFollowsTransfers(t *testing.T) {
