@@ -43,10 +43,11 @@ func TestTheDockerfileBuildsAndRunsAPlainCheckout(t *testing.T) {
 	must(t, err)
 	t.Cleanup(func() { os.RemoveAll(image) })
 	must(t, os.Chmod(image, 0o755))
-	// The two options that are left out would only have Go compile every dependency again.
-	inImage := strings.NewReplacer(" /game", " "+image+"/game", "=/data", "="+image+"/data", "CGO_ENABLED=0", "", "-trimpath", "'"+quickLink+"'")
+	// These three options would each have Go compile every dependency again, so the build with them is only planned.
+	mentions(t, in(t, game.dir, "GOFLAGS=").run("sh", "-c", strings.Replace(instruction("RUN "), "go build", "go build -n", 1)), "\npackagefile time/tzdata=")
+	inImage := strings.NewReplacer(" /game", " "+image+"/game", "=/data", "="+image+"/data",
+		"CGO_ENABLED=0", "", "-tags timetzdata", "", "-trimpath", "'"+quickLink+"'")
 	game.run("sh", "-c", inImage.Replace(instruction("RUN ")))
-	mentions(t, game.run("go", "version", "-m", image+"/game"), "-tags=timetzdata")
 
 	var entrypoint, command []string
 	must(t, json.Unmarshal([]byte(inImage.Replace(instruction("ENTRYPOINT "))), &entrypoint))
