@@ -2,6 +2,9 @@
 package docs_test
 
 import (
+	"go/doc"
+	"go/parser"
+	"go/token"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -38,6 +41,23 @@ func TestCodeInTheDocsIsCodeThatRuns(t *testing.T) {
 			}
 			if source == "" && (language == "go" || language == "js" || language == "csharp") {
 				t.Errorf("%s has code that no test runs:\n%s", page, code)
+			}
+		}
+	}
+}
+
+// Go only compiles an example that has no Output comment, so such a one could never fail.
+func TestExamplesInQuotedFilesAssert(t *testing.T) {
+	for page, text := range pages(t) {
+		for _, match := range block.FindAllStringSubmatch(text, -1) {
+			if file := match[2]; match[1] == "file" && strings.HasSuffix(file, "_test.go") {
+				source, err := parser.ParseFile(token.NewFileSet(), "../"+file, nil, parser.ParseComments)
+				testkit.Must(t, err)
+				for _, example := range doc.Examples(source) {
+					if example.Output == "" {
+						t.Errorf("%s quotes %s, whose Example%s asserts no output", page, file, example.Name)
+					}
+				}
 			}
 		}
 	}

@@ -1,15 +1,24 @@
 package server_test
 
 import (
+	"bufio"
 	"context"
+	"errors"
 	"fmt"
+	"io"
+	"log"
+	"maps"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"time"
 
 	"github.com/tickworld/tickworld/game"
+	"github.com/tickworld/tickworld/net/client"
 	"github.com/tickworld/tickworld/server"
 )
+
+type Monster struct{}
 
 type Rules struct {
 	MaxMonsters int
@@ -18,11 +27,12 @@ type Rules struct {
 
 func install(g *game.Game) {
 	rules := game.Settings(g, Rules{MaxMonsters: 20, Respawn: 5 * time.Second})
-	g.System(game.Simulate, "respawn", func(*game.Tick) { /* up to rules.MaxMonsters */ }, game.Every(rules.Respawn))
-}
-
-func ExampleMain() {
-	server.Main(install, server.Default("tick-rate", "30"), server.Client(os.DirFS("web")))
+	g.System(game.Simulate, "respawn", func(t *game.Tick) {
+		if monsters := len(maps.Collect(game.All[Monster](t))); monsters < rules.MaxMonsters {
+			game.Set(t, t.Spawn(), Monster{})
+		}
+	}, game.Every(rules.Respawn))
+	game.Component[Monster](g, "monster")
 }
 
 func ExampleRun() {
@@ -52,5 +62,49 @@ func (p platform) Verify(ctx context.Context, ticket string) (server.Claims, err
 }
 
 func ExampleSignIn() {
-	server.Main(install, server.SignIn(platform{"https://login.example/whoami"}))
+	service := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("User-Id", "42")
+		w.Header().Set("User-Name", "Alice")
+		if r.Header.Get("Authorization") != "Bearer genuine" {
+			w.WriteHeader(http.StatusUnauthorized)
+		}
+	}))
+	defer service.Close()
+	address, stop := serveExample(server.SignIn(platform{service.URL}))
+	defer stop()
+
+	for _, ticket := range []string{"genuine", "forged"} {
+		player, err := client.Connect(context.Background(), address, client.Options{JWT: ticket})
+		if refused, ok := errors.AsType[*client.Error](err); ok {
+			fmt.Println(ticket, "is refused:", refused.Code)
+		} else if err == nil {
+			fmt.Println(ticket, "signs in", player.Session().Name)
+			player.Close()
+		}
+	}
+	// Output:
+	// genuine signs in Alice
+	// forged is refused: bad_credentials
+}
+
+// serveExample serves the game on free ports, from a temporary folder.
+func serveExample(options ...server.Option) (address string, stop func()) {
+	data, err := os.MkdirTemp("", "world")
+	if err != nil {
+		log.Fatal(err)
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	banner, stdout := io.Pipe()
+	go func() {
+		args := []string{"serve", "--listen=127.0.0.1:0", "--admin-listen=127.0.0.1:0", "--data=" + data}
+		stdout.CloseWithError(server.Run(ctx, args, stdout, io.Discard, install, options...))
+	}()
+	if _, err := fmt.Fscanf(bufio.NewReader(banner), "Play at %s\n", &address); err != nil {
+		log.Fatal(err)
+	}
+	return address, func() {
+		cancel()
+		io.Copy(io.Discard, banner) // until the server has stopped
+		os.RemoveAll(data)
+	}
 }

@@ -2,6 +2,7 @@ package server_test
 
 import (
 	"errors"
+	"maps"
 	"net"
 	"os"
 	"path/filepath"
@@ -13,6 +14,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/tickworld/tickworld/game"
+	"github.com/tickworld/tickworld/game/gametest"
+	"github.com/tickworld/tickworld/internal/test/testkit"
 	"github.com/tickworld/tickworld/server"
 )
 
@@ -205,4 +208,8 @@ func TestGameSettingsOfTheDocs(t *testing.T) {
 	if got != (Rules{50, 2 * time.Second}) {
 		t.Errorf("got %+v", got)
 	}
+
+	w := gametest.New(t, install, gametest.Settings(got))
+	w.Run(2 * time.Minute)
+	testkit.Equal(t, len(maps.Collect(game.All[Monster](w.Tick()))), 50, "the monsters")
 }
