@@ -12,7 +12,6 @@ import (
 )
 
 func TestAnOperatorSetsAsideALetterThatHangsTheWorld(t *testing.T) {
-	testkit.Slow(t)
 	t.Parallel()
 	type harvest struct{ Hang bool }
 	var handled atomic.Int32

@@ -7,17 +7,14 @@ import (
 
 	"github.com/tickworld/tickworld/game"
 	"github.com/tickworld/tickworld/game/gametest"
-	"github.com/tickworld/tickworld/internal/test/testkit"
 )
 
 func TestExplore(t *testing.T) {
-	testkit.Slow(t)
 	gametest.Explore(t, install, gametest.Server(options), gametest.Steps(4000),
 		gametest.Setup(headStart), gametest.Values(goods{potion, 1}), gametest.Invariant(partiesAreSmall))
 }
 
 func TestExploreTwoWorlds(t *testing.T) {
-	testkit.Slow(t)
 	gametest.Explore(t, install, gametest.Server(options), gametest.Steps(1500), gametest.Values(goods{potion, 1}), gametest.Invariant(partiesAreSmall),
 		gametest.Setup(func(w *gametest.World) {
 			w.Beside(isleWorld)

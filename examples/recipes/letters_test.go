@@ -113,11 +113,13 @@ func send(t *testing.T, method, url, secret, body string, want int) string {
 }
 
 func TestAShopWhoseSecretWasNotSetTakesNoOrder(t *testing.T) {
+	t.Parallel()
 	play, _ := serveShop(t, "")
 	send(t, "POST", play+"shop", "", `{"ID":"1","Player":1,"Coins":5}`, http.StatusUnauthorized)
 }
 
 func TestAnOrderThatIsSentTwiceIsGrantedOnce(t *testing.T) {
+	t.Parallel()
 	play, operate := serveShop(t, "sesame")
 	send(t, "POST", operate+"players", "", `{"name":"Alice","password":"long enough"}`, http.StatusCreated)
 	send(t, "POST", play+"shop", "guess", `{"ID":"1","Player":1,"Coins":5}`, http.StatusUnauthorized)

@@ -82,7 +82,6 @@ func TestTheBalanceRuleStopsEachPlantedMistake(t *testing.T) {
 }
 
 func TestExploreFindsEachPlantedMistakeAndShrinksItsRun(t *testing.T) {
-	testkit.Slow(t)
 	for _, p := range planted {
 		t.Run(p.mistake, func(t *testing.T) {
 			for seed := range uint64(3) {
@@ -166,7 +165,6 @@ func TestExploreFindsABrokenInvariantAndLetsItChangeNothing(t *testing.T) {
 }
 
 func TestExploreGetsPastWhatGuardsACommand(t *testing.T) {
-	testkit.Slow(t)
 	type (
 		spell  string
 		ticket struct{ Code int64 }

@@ -59,7 +59,6 @@ func TestAnOwnerIsAskedToRelease(t *testing.T) {
 }
 
 func TestAStaleRequestIsNeverHeard(t *testing.T) {
-	testkit.Slow(t)
 	onShared(t, func(t *testing.T, d anyDatabase) {
 		east, west, alice := d.twoWorlds(longLease)
 		loaded, err := west.Load(ctx, port.Load{Player: alice, Ask: true})

@@ -36,7 +36,6 @@ func expectReleasedLookAlikes(t *testing.T, s *store.Store) {
 }
 
 func TestAccountsWithNoLooksGetThemAtTheNextStart(t *testing.T) {
-	testkit.Slow(t)
 	onBoth(t, func(t *testing.T, d database) {
 		ok(t, d.open().Close())
 		d.exec(releasedAccounts)

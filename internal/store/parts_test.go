@@ -12,7 +12,6 @@ import (
 	"github.com/tickworld/tickworld/internal/core/port"
 	"github.com/tickworld/tickworld/internal/store"
 	"github.com/tickworld/tickworld/internal/store/datatools"
-	"github.com/tickworld/tickworld/internal/test/testkit"
 )
 
 // partsOf reads "bag=1 map=" as a part named bag, and the deletion of one named map.
@@ -115,7 +114,6 @@ func TestAPeekSeesAHeadAndPartsOfOneCheckpoint(t *testing.T) {
 }
 
 func TestALargeWorldIsWrittenAndReadWithProgress(t *testing.T) {
-	testkit.Slow(t)
 	onBoth(t, func(t *testing.T, d database) {
 		w, c := d.begin("main", longLease), port.Checkpoint{Number: 1}
 		for i := range ecs.Entity(6500) {

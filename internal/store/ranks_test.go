@@ -10,7 +10,6 @@ import (
 	"github.com/tickworld/tickworld/ecs"
 	"github.com/tickworld/tickworld/internal/core/port"
 	"github.com/tickworld/tickworld/internal/store/datatools"
-	"github.com/tickworld/tickworld/internal/test/testkit"
 )
 
 // checkPlaces sees that a board has so many players, and that each one's rank is its place on it.
@@ -80,7 +79,6 @@ func TestWorldsScoreOnTheSameBucketsWithoutWaiting(t *testing.T) {
 }
 
 func TestAReadOfRecordsLetsALongLogStartAfresh(t *testing.T) {
-	testkit.Slow(t)
 	t.Parallel()
 	d := sqlite(t)
 	w := d.begin("main", longLease)

@@ -48,7 +48,6 @@ func namesIn(t *testing.T, dir string) (names []string) {
 func backupName(at time.Time) string { return at.UTC().Format("world-20060102T150405.000Z.db") }
 
 func TestScheduledBackupsFollowARunningWorld(t *testing.T) {
-	testkit.Slow(t)
 	t.Parallel()
 	d := sqlite(t)
 	b := d.backups()

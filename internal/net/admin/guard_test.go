@@ -61,6 +61,7 @@ func TestALinkGivesTheTokenOnceWithinAnHour(t *testing.T) {
 }
 
 func TestGuards(t *testing.T) {
+	config := still(t)
 	for _, try := range []struct {
 		local  bool
 		header []string
@@ -85,8 +86,7 @@ func TestGuards(t *testing.T) {
 		{false, []string{"Authorization", "Basic sesame"}, 401},
 		{false, []string{"Authorization", "Bearer sesame", "Sec-Fetch-Site", "cross-site"}, 403},
 	} {
-		config := still(t)
-		config.Access = admin.Access{Token: "sesame", Local: try.local}
+		config.Access, config.Metrics = admin.Access{Token: "sesame", Local: try.local}, admin.NewMetrics(50*time.Millisecond)
 		routes, requests := admin.Handler(config), privateRoutes
 		if try.want == 200 {
 			requests = slices.Clone(openOnLoopback)

@@ -33,6 +33,7 @@ func readToClose(t *testing.T, conn *websocket.Conn) (last string, closed *webso
 }
 
 func TestTheCloseFrameComesLaterAndRepeatsTheBye(t *testing.T) {
+	t.Parallel()
 	e := newEdge(t, ws.Config{}, false)
 	for _, message := range []string{"spam", strings.Repeat("é<", 400)} {
 		conn, opened := e.dial(nil)
@@ -75,6 +76,7 @@ func (c strictEnd) Read(p []byte) (int, error) {
 }
 
 func TestTLSEndsWithCloseNotify(t *testing.T) {
+	t.Parallel()
 	e := newEdge(t, ws.Config{}, true)
 	e.dialer.NetDial = func(network, address string) (net.Conn, error) {
 		conn, err := net.Dial(network, address)

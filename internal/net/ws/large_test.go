@@ -83,6 +83,7 @@ func TestSharedBytesAreHeldOnce(t *testing.T) {
 
 // The test plays the core: an update on each tick, and a ping whose answer it cannot do without.
 func TestASlowClientGetsThroughALargeViewAndPlays(t *testing.T) {
+	t.Parallel()
 	const updates, step = 80, 64 << 10
 	view := bytes.Repeat([]byte("view"), updates*step/4)
 	plainAndSecure(t, func(t *testing.T, secure bool) {
@@ -113,6 +114,7 @@ func TestASlowClientGetsThroughALargeViewAndPlays(t *testing.T) {
 }
 
 func TestLargeMessagesInARowPutAClientBehindAndDoNotDropIt(t *testing.T) {
+	t.Parallel()
 	e := newEdge(t, ws.Config{}, false)
 	e.dialer.NetDial = dialNarrow
 	conn, opened := e.dial(nil)
@@ -129,6 +131,7 @@ func TestLargeMessagesInARowPutAClientBehindAndDoNotDropIt(t *testing.T) {
 }
 
 func TestAClientThatDoesNotReadALargeViewIsNotHeardAndIsDropped(t *testing.T) {
+	t.Parallel()
 	plainAndSecure(t, func(t *testing.T, secure bool) {
 		e := newEdge(t, ws.Config{}, secure)
 		e.dialer.NetDial = dialNarrow

@@ -53,7 +53,6 @@ func TestAClientIsBehindUntilItHasReadWhatTheKernelsHold(t *testing.T) {
 }
 
 func TestAClientThatSkipsAPongStillCatchesUp(t *testing.T) {
-	testkit.Slow(t)
 	t.Parallel()
 	e := newEdge(t, ws.Config{}, false)
 	conn, _ := e.fallBehind()

@@ -25,7 +25,10 @@ import (
 	"github.com/tickworld/tickworld/net/protocol"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) {
+	testkit.MostlyWaiting()
+	goleak.VerifyTestMain(m)
+}
 
 // edge is a hub on a real socket, with the test in the place of the core.
 type edge struct {
@@ -145,6 +148,7 @@ func expectClose(t *testing.T, conn *websocket.Conn, code int) {
 }
 
 func TestAByeArrivesBehindABacklogAndUnreadInput(t *testing.T) {
+	t.Parallel()
 	for _, secure := range []bool{false, true} {
 		e := newEdge(t, ws.Config{}, secure)
 		conn, opened := e.dial(nil)
@@ -189,6 +193,7 @@ func TestOneLargeFrameDoesNotPutAClientBehind(t *testing.T) {
 }
 
 func TestAClientThatStopsReadingIsDroppedAsTooSlow(t *testing.T) {
+	t.Parallel()
 	e := newEdge(t, ws.Config{HeartbeatTimeout: 200 * time.Millisecond}, false)
 	_, opened := e.dial(nil)
 	e.Deliver([]port.Frame{{Conn: opened.Conn, Data: make([]byte, 1<<20)}})

@@ -43,6 +43,8 @@ type Config struct {
 	Verifier     Verifier     // required by the mode JWT
 	OnPanic      func()       // hears of one in the Verifier; may be nil
 	Log          *slog.Logger // may be nil
+
+	hashKiB uint32 // the memory that a new hash takes; only tests lower it
 }
 
 // Checker checks credentials. It is safe for concurrent use.
@@ -61,6 +63,7 @@ func New(ctx context.Context, config Config, accounts *store.Store) *Checker {
 	config.Mode = cmp.Or(config.Mode, Password)
 	config.LoginTimeout = cmp.Or(config.LoginTimeout, port.DefaultSettings().LoginTimeout)
 	config.Log = cmp.Or(config.Log, slog.New(slog.DiscardHandler))
+	config.hashKiB = cmp.Or(config.hashKiB, 19<<10)
 	// One core is left for the tick, and half the deadline for the rest of the login.
 	c := &Checker{config: config, store: accounts, hashes: newQueue(max(1, runtime.GOMAXPROCS(0)-1), config.LoginTimeout/2)}
 	if config.Mode == Password {

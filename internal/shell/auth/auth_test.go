@@ -20,6 +20,11 @@ import (
 	"github.com/tickworld/tickworld/net/protocol"
 )
 
+func TestMain(m *testing.M) {
+	testkit.MostlyWaiting()
+	m.Run()
+}
+
 const password = "correct horse"
 
 type door struct {
@@ -38,7 +43,10 @@ func newDoor(t *testing.T, config auth.Config) door {
 }
 
 // with returns another door to the same accounts.
-func (d door) with(config auth.Config) door {
+func (d door) with(config auth.Config) door { return d.atFullCost(config.WithCheapHashes()) }
+
+// atFullCost is with, but its hashes cost what a server's do. That also gives racing logins time to overlap.
+func (d door) atFullCost(config auth.Config) door {
 	if config.LoginTimeout == 0 {
 		config.LoginTimeout = 5 * time.Minute // so that a slow machine turns nobody away
 	}
@@ -99,6 +107,7 @@ func equal[T comparable](t testing.TB, what string, got, want T) {
 }
 
 func TestTheFirstLoginSetsThePassword(t *testing.T) {
+	t.Parallel()
 	d := newDoor(t, auth.Config{})
 	longest := port.Secret(strings.Repeat("x", 256))
 	first := d.admit(login(" Alice ", longest))
@@ -115,6 +124,7 @@ func TestTheFirstLoginSetsThePassword(t *testing.T) {
 }
 
 func TestMalformedCredentialsAreRefused(t *testing.T) {
+	t.Parallel()
 	d := newDoor(t, auth.Config{})
 	d.expect(login(" ", password), protocol.EmptyName)
 	d.expect(login("Al\u200bice", password), protocol.InvalidName)
@@ -125,9 +135,9 @@ func TestMalformedCredentialsAreRefused(t *testing.T) {
 }
 
 func TestOnlyALoginThatMayCreatesAnAccount(t *testing.T) {
-	testkit.Slow(t)
+	t.Parallel()
 	for _, mode := range []auth.Mode{auth.Open, auth.Password, auth.JWT} {
-		d := newDoor(t, auth.Config{Mode: mode, Verifier: trusting})
+		d := newDoor(t, auth.Config{}).atFullCost(auth.Config{Mode: mode, Verifier: trusting})
 		closed := d.with(auth.Config{Mode: mode, Verifier: trusting, NoSignup: true})
 		check := login("Alice", password)
 		check.JWT = "sub/Alice"
@@ -143,13 +153,15 @@ func TestOnlyALoginThatMayCreatesAnAccount(t *testing.T) {
 }
 
 func TestOneOfTwoRacingPasswordsWins(t *testing.T) {
-	codes := newDoor(t, auth.Config{}).together(login("Alice", password), login("Alice", "another password"))
+	t.Parallel()
+	codes := newDoor(t, auth.Config{}).atFullCost(auth.Config{}).together(login("Alice", password), login("Alice", "another password"))
 	equal(t, "admitted and refused", [2]int{codes[""], codes[protocol.BadCredentials]}, [2]int{1, 1})
 }
 
 func TestAModeEntersOnlyItsOwnAccounts(t *testing.T) {
+	t.Parallel()
 	byPassword := newDoor(t, auth.Config{})
-	open, byJWT := byPassword.with(auth.Config{Mode: auth.Open}), byPassword.with(auth.Config{Mode: auth.JWT, Verifier: trusting})
+	open, byJWT := byPassword.atFullCost(auth.Config{Mode: auth.Open}), byPassword.with(auth.Config{Mode: auth.JWT, Verifier: trusting})
 	byPassword.admit(login("Pat", password))
 	open.admit(login("Olive", ""))
 	jay := byJWT.admit(bearing("sub/Jay"))
@@ -170,6 +182,7 @@ func TestAModeEntersOnlyItsOwnAccounts(t *testing.T) {
 }
 
 func TestAStoredHashKeepsItsOwnCost(t *testing.T) {
+	t.Parallel()
 	d := newDoor(t, auth.Config{})
 	salt := []byte("sixteen byte salt")
 	encode := base64.RawStdEncoding.EncodeToString
@@ -191,6 +204,7 @@ func TestAStoredHashKeepsItsOwnCost(t *testing.T) {
 }
 
 func TestABanIsToldOnlyToTheRightPassword(t *testing.T) {
+	t.Parallel()
 	d := newDoor(t, auth.Config{})
 	alice := d.admit(login("Alice", password)).Player
 	_, err := d.store.Accounts.Change(t.Context(), account.Ban(port.Ban{Player: alice, Reason: "cheating"}))
@@ -203,6 +217,7 @@ func TestABanIsToldOnlyToTheRightPassword(t *testing.T) {
 }
 
 func TestAResumeNeedsTheSavedToken(t *testing.T) {
+	t.Parallel()
 	d := newDoor(t, auth.Config{Mode: auth.Open})
 	v := d.admit(login("Alice", ""))
 	save := func(number uint64, life time.Duration) {
@@ -223,6 +238,7 @@ func TestAResumeNeedsTheSavedToken(t *testing.T) {
 }
 
 func TestALoginThatAsksFirstMakesNoAccount(t *testing.T) {
+	t.Parallel()
 	d := newDoor(t, auth.Config{})
 	asking := login("Alice", password)
 	asking.AskFirst = true
@@ -233,6 +249,7 @@ func TestALoginThatAsksFirstMakesNoAccount(t *testing.T) {
 }
 
 func TestAClosedConnectionMakesNoAccount(t *testing.T) {
+	t.Parallel()
 	d := newDoor(t, auth.Config{})
 	closed, cancel := context.WithCancel(t.Context())
 	cancel()
@@ -242,6 +259,7 @@ func TestAClosedConnectionMakesNoAccount(t *testing.T) {
 }
 
 func TestAFailingStoreIsNotAWrongPassword(t *testing.T) {
+	t.Parallel()
 	d := newDoor(t, auth.Config{})
 	doors := []door{d, d.with(auth.Config{Mode: auth.Open}), d.with(auth.Config{Mode: auth.JWT, Verifier: trusting})}
 	ok(t, d.store.Close())

@@ -45,6 +45,7 @@ func byTicket(token port.Secret) port.Check {
 }
 
 func TestOnlyItsSecretEntersAGuestAndOnlyWhereGuestsAreOn(t *testing.T) {
+	t.Parallel()
 	d := newDoor(t, auth.Config{Mode: auth.Open, Guests: true})
 	guest := d.admit(newGuest)
 	equal(t, "a guest", guest.Profile.Guest && strings.HasPrefix(guest.Name, "Guest "), true)
@@ -67,6 +68,7 @@ func TestOnlyItsSecretEntersAGuestAndOnlyWhereGuestsAreOn(t *testing.T) {
 }
 
 func TestAGuestClaimsItsAccountWithAPassword(t *testing.T) {
+	t.Parallel()
 	d := newDoor(t, auth.Config{Guests: true, Rename: true})
 	d.admit(login("Bob", password))
 	guest := d.admit(newGuest)
@@ -88,6 +90,7 @@ func TestAGuestClaimsItsAccountWithAPassword(t *testing.T) {
 }
 
 func TestAGuestClaimsItsAccountWithAToken(t *testing.T) {
+	t.Parallel()
 	d := newDoor(t, auth.Config{Mode: auth.JWT, Verifier: spelledOut{}, Guests: true})
 	d.admit(byTicket("bob,Bob"))
 	guest := d.admit(newGuest)
@@ -105,7 +108,7 @@ func TestAGuestClaimsItsAccountWithAToken(t *testing.T) {
 }
 
 func TestEveryChangeAsksForThePasswordAgain(t *testing.T) {
-	testkit.Slow(t)
+	t.Parallel()
 	d := newDoor(t, auth.Config{Rename: true, NameHold: time.Hour})
 	alice := d.admit(login("Alice", password))
 	for _, kind := range []protocol.Type{protocol.TypeChangePassword, protocol.TypeRename, protocol.TypeLogoutEverywhere, protocol.TypeDeleteAccount} {
@@ -127,6 +130,7 @@ func TestEveryChangeAsksForThePasswordAgain(t *testing.T) {
 }
 
 func TestEachTokenReplacesTheRolesOfTheLastAndLeavesThoseGranted(t *testing.T) {
+	t.Parallel()
 	d := newDoor(t, auth.Config{Mode: auth.JWT, Verifier: spelledOut{}})
 	alice := d.admit(byTicket("alice,Alice,vip,two words,org:admin,vip"))
 	equal(t, "roles", alice.Profile.Roles, "org:admin vip")
@@ -137,6 +141,7 @@ func TestEachTokenReplacesTheRolesOfTheLastAndLeavesThoseGranted(t *testing.T) {
 }
 
 func TestTheTrailHasEachChangeInATokensRoles(t *testing.T) {
+	t.Parallel()
 	d := newDoor(t, auth.Config{Mode: auth.JWT, Verifier: spelledOut{}, Guests: true})
 	guest := d.admit(newGuest)
 	d.change(&guest, protocol.TypeClaim, port.Credentials{Secret: guest.Secret, JWT: "alice,Alice,vip"}, "")
@@ -154,6 +159,7 @@ func TestTheTrailHasEachChangeInATokensRoles(t *testing.T) {
 }
 
 func TestOnlyGuestsWhoStayAwayExpire(t *testing.T) {
+	t.Parallel()
 	d := newDoor(t, auth.Config{Mode: auth.Open, Guests: true, GuestExpiry: time.Millisecond})
 	playing, claimed := d.admit(newGuest), d.admit(newGuest)
 	d.change(&claimed, protocol.TypeClaim, port.Credentials{Secret: claimed.Secret, Name: "Alice"}, "")

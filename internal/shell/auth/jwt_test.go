@@ -55,6 +55,7 @@ func sign(t *testing.T, method jwt.SigningMethod, keyID string, key any, changes
 }
 
 func TestTheSubjectKeysTheAccount(t *testing.T) {
+	t.Parallel()
 	d := newDoor(t, auth.Config{Mode: auth.JWT, Verifier: trusting})
 	d.expect(bearing("42/"), protocol.EmptyName)
 	d.expect(bearing("42/..."), protocol.InvalidName)
@@ -69,6 +70,7 @@ func TestTheSubjectKeysTheAccount(t *testing.T) {
 }
 
 func TestAVerifierCanRefuseOrFailAndItsTokenIsNotLogged(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		code protocol.Code
 		fail func(ctx context.Context, token string) error
@@ -91,6 +93,7 @@ func TestAVerifierCanRefuseOrFailAndItsTokenIsNotLogged(t *testing.T) {
 }
 
 func TestEveryPartOfAJWTIsChecked(t *testing.T) {
+	t.Parallel()
 	v, err := auth.NewJWT(t.Context(), auth.JWTConfig{
 		Secret: secret, Issuer: "studio", Audience: "game", NameClaim: "nick", Algorithms: []string{"HS256"},
 	})
@@ -168,6 +171,7 @@ func signedBy(t *testing.T, id string) port.Check {
 }
 
 func TestKeysAreFetchedAndRotated(t *testing.T) {
+	t.Parallel()
 	i := newIssuer(t, "old")
 	d := i.door(t)
 	d.admit(signedBy(t, "old"))
@@ -180,6 +184,7 @@ func TestKeysAreFetchedAndRotated(t *testing.T) {
 }
 
 func TestAnUnknownKeyIsRefusedOnlyIfTheIssuerSaysSo(t *testing.T) {
+	t.Parallel()
 	for state, code := range map[string]protocol.Code{"old": protocol.BadCredentials, "down": protocol.SaveUnavailable, "hung": protocol.SaveUnavailable} {
 		i := newIssuer(t, "old")
 		d := i.door(t)
@@ -190,6 +195,7 @@ func TestAnUnknownKeyIsRefusedOnlyIfTheIssuerSaysSo(t *testing.T) {
 }
 
 func TestUnknownKeysCannotFloodTheIssuer(t *testing.T) {
+	t.Parallel()
 	i := newIssuer(t, "old")
 	flood := slices.Repeat([]port.Check{signedBy(t, "unknown")}, 50)
 	equal(t, "admitted", i.door(t).together(flood...)[""], 0)
@@ -197,6 +203,7 @@ func TestUnknownKeysCannotFloodTheIssuer(t *testing.T) {
 }
 
 func TestAnEmailAddressInATokenNamesNobody(t *testing.T) {
+	t.Parallel()
 	verifier, err := auth.NewJWT(t.Context(), auth.JWTConfig{Secret: secret})
 	ok(t, err)
 	for claim, want := range map[string]string{"alice@example.com": "", "Al <al@mail.example.org>": "", "@lice": "@lice", "Al@home": "Al@home"} {
@@ -208,6 +215,7 @@ func TestAnEmailAddressInATokenNamesNobody(t *testing.T) {
 }
 
 func TestBadJWTSettingsFailAtTheStart(t *testing.T) {
+	t.Parallel()
 	good := newIssuer(t, "key").config
 	for cause, config := range map[string]auth.JWTConfig{
 		"either a secret":       {},

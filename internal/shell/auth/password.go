@@ -44,7 +44,7 @@ func (c *Checker) HashPassword(ctx context.Context, password port.Secret) (port.
 	if utf8.RuneCountInString(composed) < shortestPassword || len(composed) > longestPassword {
 		return "", errPasswordLength
 	}
-	h := newHash()
+	h := newHash(c.config.hashKiB)
 	if err := c.hashes.do(ctx, func() { h.key = h.derive(port.Secret(composed)) }); err != nil {
 		return "", err
 	}
@@ -54,7 +54,7 @@ func (c *Checker) HashPassword(ctx context.Context, password port.Secret) (port.
 // matches reports whether a password has the stored hash. With none stored it takes
 // just as long to say no, so the delay does not tell which names exist.
 func (c *Checker) matches(ctx context.Context, stored, password port.Secret) (good bool, err error) {
-	h := newHash()
+	h := newHash(c.config.hashKiB)
 	if stored != "" {
 		if h, err = decodeHash(stored); err != nil {
 			return false, err
@@ -76,8 +76,8 @@ type hash struct {
 	salt, key      []byte
 }
 
-func newHash() hash {
-	h := hash{memory: 19 << 10, passes: 2, lanes: 1, salt: make([]byte, 16), key: make([]byte, 32)}
+func newHash(memory uint32) hash {
+	h := hash{memory: memory, passes: 2, lanes: 1, salt: make([]byte, 16), key: make([]byte, 32)}
 	rand.Read(h.salt)
 	return h
 }

@@ -14,7 +14,6 @@ import (
 	"github.com/tickworld/tickworld/internal/account"
 	"github.com/tickworld/tickworld/internal/core/port"
 	"github.com/tickworld/tickworld/internal/shell/auth"
-	"github.com/tickworld/tickworld/internal/test/testkit"
 	"github.com/tickworld/tickworld/net/protocol"
 )
 
@@ -28,7 +27,7 @@ func (d door) addReleased(name, typed string) account.Account {
 }
 
 func TestComposedAndDecomposedPasswordsAreOne(t *testing.T) {
-	testkit.Slow(t)
+	t.Parallel()
 	const composed, decomposed, mixed = "cr\u00e8me br\u00fbl\u00e9e", "cre\u0300me bru\u0302le\u0301e", "cr\u00e8me bru\u0302l\u00e9e"
 	d := newDoor(t, auth.Config{})
 	d.admit(login("New", mixed))
@@ -45,7 +44,7 @@ func TestComposedAndDecomposedPasswordsAreOne(t *testing.T) {
 }
 
 func TestOnlyANewPasswordNeedsEightCharacters(t *testing.T) {
-	testkit.Slow(t)
+	t.Parallel()
 	d := newDoor(t, auth.Config{})
 	for i, short := range []string{"密码密", strings.Repeat("e\u0301", 7)} {
 		d.expect(login("New", port.Secret(short)), protocol.InvalidPassword)
@@ -57,6 +56,7 @@ func TestOnlyANewPasswordNeedsEightCharacters(t *testing.T) {
 }
 
 func TestALookAlikeIsToldSoInEveryMode(t *testing.T) {
+	t.Parallel()
 	d := newDoor(t, auth.Config{})
 	d.addReleased("Admin", password)
 	for mode, check := range map[auth.Mode]port.Check{auth.Password: login("Ꭺdmin", password), auth.Open: login("Admiո", ""), auth.JWT: bearing("7/Adrnin")} {
@@ -71,7 +71,7 @@ func from(address string, check port.Check) port.Check {
 }
 
 func TestStrangersAreLimitedAndTheOwnerIsNot(t *testing.T) {
-	testkit.Slow(t)
+	t.Parallel()
 	const home, stranger = "192.0.2.1", "2001:db8:1::1"
 	d := newDoor(t, auth.Config{GuessLimit: 2})
 	alice := d.addReleased("Alice", password)
@@ -107,8 +107,8 @@ func TestStrangersAreLimitedAndTheOwnerIsNot(t *testing.T) {
 }
 
 func TestGuessesThatAreSentTogetherAreLimitedWhetherOrNotTheNameExists(t *testing.T) {
-	testkit.Slow(t)
-	d := newDoor(t, auth.Config{GuessLimit: 2})
+	t.Parallel()
+	d := newDoor(t, auth.Config{}).atFullCost(auth.Config{GuessLimit: 2})
 	guess := from("192.0.2.1", attach(login("Nobody", password)))
 	codes := d.together(slices.Repeat([]port.Check{guess}, 20)...)
 	equal(t, "guesses answered", codes[protocol.BadCredentials], 2)
@@ -116,6 +116,7 @@ func TestGuessesThatAreSentTogetherAreLimitedWhetherOrNotTheNameExists(t *testin
 }
 
 func TestWhereAnAccountGotItsPasswordIsFamiliar(t *testing.T) {
+	t.Parallel()
 	const home = "192.0.2.1"
 	d := newDoor(t, auth.Config{GuessLimit: 1, Guests: true})
 	signedUp, guest := d.admit(from(home, login("Alice", password))), d.admit(newGuest)

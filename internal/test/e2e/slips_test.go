@@ -161,9 +161,7 @@ func TestAGameHasOneNameHoweverItIsBuilt(t *testing.T) {
 	w.fails(w.serveArgs(), `e2e/testdata/testgame", and this is "github.com/tickworld/tickworld/cmd/world"`)
 
 	w.Binary = filepath.Join(t.TempDir(), filepath.Base(game))
-	if output, err := exec.Command("go", "build", "-o", w.Binary, "testdata/testgame/main.go", "testdata/testgame/editions.go").CombinedOutput(); err != nil { // as go run does
-		t.Fatalf("%v: %s", err, output)
-	}
+	testkit.Run(t, exec.Command("go", "build", "-ldflags=-w", "-o", w.Binary, "testdata/testgame/main.go", "testdata/testgame/editions.go")) // as go run does
 	w.Start()
 }
 

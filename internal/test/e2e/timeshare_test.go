@@ -9,7 +9,6 @@ import (
 
 	"github.com/tickworld/tickworld/ecs"
 	"github.com/tickworld/tickworld/game"
-	"github.com/tickworld/tickworld/internal/test/testkit"
 	"github.com/tickworld/tickworld/net/client"
 	"github.com/tickworld/tickworld/server"
 )
@@ -37,7 +36,6 @@ func auction(takes time.Duration, turns *[]turn) func(*game.Game) {
 }
 
 func TestAFloodOfSlowCommandsDelaysOnlyItsSenderAndReplays(t *testing.T) {
-	testkit.Slow(t)
 	t.Parallel()
 	const bids, waves = 48, 10
 	var live, replayed []turn

@@ -12,6 +12,7 @@ import (
 	"github.com/tickworld/tickworld/internal/core/sim"
 	"github.com/tickworld/tickworld/internal/rig"
 	"github.com/tickworld/tickworld/internal/store/memstore"
+	_ "github.com/tickworld/tickworld/internal/test/testkit" // which makes the garbage collector run less often
 )
 
 var seeds = flag.Uint64("seeds", 8, "how many runs of the property test")

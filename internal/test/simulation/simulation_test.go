@@ -9,6 +9,8 @@ import (
 	"slices"
 	"sync"
 	"testing"
+
+	_ "github.com/tickworld/tickworld/internal/test/testkit" // which makes the garbage collector run less often
 )
 
 var onlySeed = flag.Uint64("seed", 0, "run only this seed, with the worlds' logs")

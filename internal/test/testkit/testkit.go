@@ -57,7 +57,7 @@ func UnlessHung(t testing.TB) context.Context {
 	return t.Context()
 }
 
-// Slow skips, under -short, a test that needs a build, another process, a browser or PostgreSQL, or that waits on the real clock for long.
+// Slow skips, under -short, a test that needs a build, another process, a browser or PostgreSQL.
 // The helpers here that provide such things call it themselves.
 func Slow(t testing.TB) {
 	t.Helper()
