@@ -11,7 +11,7 @@ import (
 	"github.com/tickworld/tickworld/net/protocol"
 )
 
-const mostPending = 4096
+const maxPending = 4096
 
 var errNoLink = errors.New("not connected")
 
@@ -154,8 +154,8 @@ func (c *Client) send(request protocol.Request) *Call {
 		return notSent(c.err)
 	case c.link == nil:
 		return notSent(errNoLink)
-	case len(c.pending) >= mostPending:
-		return notSent(fmt.Errorf("%d calls are already waiting for an answer", mostPending))
+	case len(c.pending) >= maxPending:
+		return notSent(fmt.Errorf("%d calls are already waiting for an answer", maxPending))
 	}
 	c.seq++
 	call := &Call{kind: request.Type, seq: c.seq, done: make(chan struct{})}

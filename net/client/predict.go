@@ -13,7 +13,7 @@ import (
 
 const (
 	longestReturn = 3    // seconds of walking, past which a reset is a jump and no error
-	pingEvery     = 3000 // so that the lead stays right while the player stands
+	pingEvery     = 3000 // so that the clock stays right while the player stands
 )
 
 // Predicted returns where to draw the player now. Without [Options.Predict], or for an observer,
@@ -34,11 +34,11 @@ type prediction struct {
 	rule   StepRule
 	epoch  time.Time
 
-	live   bool // a link is open on which the client may move
-	course course
-	lead   lead
-	figure figure
-	parked *ecs.Position // where the figure waits for the next link
+	live       bool // a link is open on which the client may move
+	trajectory trajectory
+	clock      predictionClock
+	avatar     avatar
+	parked     *ecs.Position // where the avatar waits for the next link
 
 	firstPong struct{ time, tick float64 } // the answer to the ping that opened the link
 	pingedAt  float64
@@ -62,7 +62,7 @@ func (p *prediction) greet(l *link) {
 	}
 }
 
-// ping measures the link. Its t is below zero, where [Client.probeDisconnects] has none.
+// ping measures the link's delay. Its t is negative, to tell its pong from one for [Client.probeDisconnects].
 func (p *prediction) ping(l *link) {
 	p.pingedAt = p.now()
 	l.send(fmt.Appendf(nil, `{"type":"ping","t":%.1f}`, -1-p.pingedAt))
@@ -73,7 +73,7 @@ func (p *prediction) ponged(pong protocol.Pong) {
 	switch now := p.now(); {
 	case t >= 0:
 	case p.live:
-		p.smoothly(now, func() { p.lead.learn(-1-t, float64(pong.Tick), now) })
+		p.smoothly(now, func() { p.clock.learn(-1-t, float64(pong.Tick), now) })
 	default:
 		p.firstPong.time, p.firstPong.tick = -1-t, float64(pong.Tick)
 	}
@@ -81,9 +81,9 @@ func (p *prediction) ponged(pong protocol.Pong) {
 
 func (p *prediction) open(s Session) {
 	if p.live = p.client.options.Predict && s.Role != Observe; p.live {
-		p.course = course{tickRate: s.TickRate, limit: p.limit, motion: motion.State{Speed: float64(s.Speed)}}
-		p.lead = lead{tickLength: 1000 / float64(s.TickRate)}
-		p.lead.restart(p.firstPong.time, p.firstPong.tick)
+		p.trajectory = trajectory{tickRate: s.TickRate, limit: p.limit, motion: motion.State{Speed: float64(s.Speed)}}
+		p.clock = predictionClock{tickLength: 1000 / float64(s.TickRate)}
+		p.clock.restart(p.firstPong.time, p.firstPong.tick)
 	}
 }
 
@@ -107,27 +107,27 @@ func (p *prediction) limit(from ecs.Position, step ecs.Offset) ecs.Offset {
 }
 
 func (p *prediction) drawn() *ecs.Position {
-	if !p.live || !p.course.begun() {
+	if !p.live || !p.trajectory.begun() {
 		return p.parked
 	}
 	now := p.now()
-	return new(p.figure.drawn(&p.course, p.lead.tickAt(now), now))
+	return new(p.avatar.drawn(&p.trajectory, p.clock.tickAt(now), now))
 }
 
-// turn turns the player. The call ends as that of the move does which takes the first step.
+// turn turns the player. The call ends when the server answers the first move that is sent for the turn.
 func (p *prediction) turn(dir ecs.Offset) *Call {
 	p.sendMoves(0)
 	call := &Call{kind: protocol.TypeMove, done: make(chan struct{})}
 	p.calls = append(p.calls, call)
 	now := p.now()
-	p.figure.turn(&p.course, p.lead.tickAt(now), now, dir)
+	p.avatar.turn(&p.trajectory, p.clock.tickAt(now), now, dir)
 	p.sendMoves(0)
 	return call
 }
 
 // flush comes before a command, which must wait behind a move if it is to find a walker where the screen shows it.
 func (p *prediction) flush() {
-	if wanted := p.client.direction(); p.live && wanted != (ecs.Offset{}) && p.course.heading() == motion.Heading(wanted) {
+	if wanted := p.client.direction(); p.live && wanted != (ecs.Offset{}) && p.trajectory.heading() == motion.Heading(wanted) {
 		p.turn(wanted)
 	}
 	p.sendMoves(1)
@@ -140,22 +140,22 @@ func (p *prediction) updated(u protocol.Update) {
 	if !p.live || !inView {
 		return
 	}
-	now, drawn, told := p.now(), p.drawn(), p.course.told
+	now, drawn, synced := p.now(), p.drawn(), p.trajectory.synced
 	follow := func() {
-		if handled := p.course.follow(u, me.Position); handled.seq != 0 && u.Walk.Early != nil {
-			p.lead.learn(handled.dueAt, float64(int64(handled.tick)-*u.Walk.Early), now)
+		if handled := p.trajectory.follow(u, me.Position); handled.seq != 0 && u.Walk.Early != nil {
+			p.clock.learn(handled.dueAt, float64(int64(handled.tick)-*u.Walk.Early), now)
 		}
-		if p.lead.tickAt(now) < float64(u.Tick) { // our clock has stood still
-			p.lead.restart(now, float64(u.Tick))
+		if p.clock.tickAt(now) < float64(u.Tick) { // our clock has stood still
+			p.clock.restart(now, float64(u.Tick))
 		}
 	}
 	if u.Reset || slices.ContainsFunc(u.Change, func(change protocol.Change) bool { return change.ID == me.ID && change.Teleport }) {
 		follow()
-		p.figure, p.parked = figure{}, nil
-		if at := p.figure.onCourse(&p.course, p.lead.tickAt(now)); u.Reset && drawn != nil && at.To(*drawn).Length() < longestReturn*p.course.motion.Speed {
-			p.figure.ease(at.To(*drawn), now)
+		p.avatar, p.parked = avatar{}, nil
+		if at := p.avatar.onTrajectory(&p.trajectory, p.clock.tickAt(now)); u.Reset && drawn != nil && at.To(*drawn).Length() < longestReturn*p.trajectory.motion.Speed {
+			p.avatar.ease(at.To(*drawn), now)
 		}
-	} else if by := p.smoothly(now, follow); by != (ecs.Offset{}) && told && c.options.OnCorrection != nil {
+	} else if by := p.smoothly(now, follow); by != (ecs.Offset{}) && synced && c.options.OnCorrection != nil {
 		c.later(func() { c.options.OnCorrection(c, by) })
 	}
 	if now > p.pingedAt+pingEvery {
@@ -163,35 +163,35 @@ func (p *prediction) updated(u protocol.Update) {
 	}
 }
 
-// smoothly makes a change that may shift the course. It eases that out, and returns the shift.
+// smoothly makes a change that may shift the trajectory. It eases that out, and returns the shift.
 func (p *prediction) smoothly(now float64, change func()) ecs.Offset {
-	if !p.course.begun() {
+	if !p.trajectory.begun() {
 		change()
 		return ecs.Offset{}
 	}
-	before := p.figure.onCourse(&p.course, p.lead.tickAt(now))
+	before := p.avatar.onTrajectory(&p.trajectory, p.clock.tickAt(now))
 	change()
-	after := p.figure.onCourse(&p.course, p.lead.tickAt(now))
+	after := p.avatar.onTrajectory(&p.trajectory, p.clock.tickAt(now))
 	if after != before {
-		p.figure.ease(after.To(before), now)
+		p.avatar.ease(after.To(before), now)
 	}
 	return before.To(after)
 }
 
-// sendMoves sends the moves of the ticks that are over, whose mean heading is now known, or of as many more.
+// sendMoves sends the moves of the ticks that are over, whose mean heading is now known, and of the next more ticks.
 func (p *prediction) sendMoves(more float64) {
 	if p.timer != nil {
 		p.timer.Stop()
 	}
 	c, now := p.client, p.now()
 	for p.live {
-		i := slices.IndexFunc(p.course.moves, func(m plannedMove) bool { return m.seq == 0 })
+		i := slices.IndexFunc(p.trajectory.moves, func(m plannedMove) bool { return m.seq == 0 })
 		if i < 0 {
 			return
 		}
-		m := &p.course.moves[i]
-		wait := (float64(m.tick) - p.lead.tickAt(now)) * p.lead.tickLength
-		if wait > more*p.lead.tickLength {
+		m := &p.trajectory.moves[i]
+		wait := (float64(m.tick) - p.clock.tickAt(now)) * p.clock.tickLength
+		if wait > more*p.clock.tickLength {
 			p.timer = time.AfterFunc(time.Duration(math.Ceil(wait))*time.Millisecond, func() {
 				c.mu.Lock()
 				defer c.mu.Unlock()
@@ -203,13 +203,13 @@ func (p *prediction) sendMoves(more float64) {
 		request.Tick = new(m.tick)
 		sent := c.send(request)
 		if m.seq, m.dueAt = sent.seq, now+min(wait, 0); sent.seq == 0 {
-			p.course.moves = slices.Delete(p.course.moves, i, i+1)
+			p.trajectory.moves = slices.Delete(p.trajectory.moves, i, i+1)
 		}
 		p.share(sent)
 	}
 }
 
-// share gives the waiting calls the fate of a move.
+// share has the waiting calls end as the call of a sent move does.
 func (p *prediction) share(sent *Call) {
 	for _, call := range p.calls {
 		if call.seq = sent.seq; sent.err != nil {

@@ -2,7 +2,7 @@ package client
 
 import "sync"
 
-const mostQueued = 10_000
+const maxQueued = 10_000
 
 // A queue runs jobs in order. It has a goroutine only while it has jobs, which keeps idle clients cheap.
 type queue struct {
@@ -14,7 +14,7 @@ type queue struct {
 func (q *queue) add(job func()) bool {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if len(q.jobs) >= mostQueued {
+	if len(q.jobs) >= maxQueued {
 		return false
 	}
 	if q.jobs = append(q.jobs, job); len(q.jobs) == 1 {

@@ -8,7 +8,7 @@ import (
 	"github.com/tickworld/tickworld/net/protocol"
 )
 
-const mostHops = 4
+const maxHops = 4
 
 // route knows where the player's world is. That is the address given to [Connect], until a server names another.
 type route struct {
@@ -41,7 +41,7 @@ func (r *route) follow(to protocol.Destination) error {
 }
 
 // circling reports whether there have been too many redirects in a row to follow another at once.
-func (r *route) circling() bool { return r.hops > mostHops }
+func (r *route) circling() bool { return r.hops > maxHops }
 
 // failed notes that the address did not answer. The first world knows if the other is down or has moved, but may be down itself.
 func (r *route) failed() {

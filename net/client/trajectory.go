@@ -9,15 +9,14 @@ import (
 	"github.com/tickworld/tickworld/net/protocol"
 )
 
-// course is where the server will have the player in the ticks to come: its last word, and the
-// moves that it has yet to handle.
-type course struct {
+// trajectory is the player's predicted path: its last position from the server, with the unacknowledged moves replayed on top.
+type trajectory struct {
 	tickRate int
 	limit    func(from ecs.Position, step ecs.Offset) ecs.Offset
 
 	tick   uint64 // of the last update
 	motion motion.State
-	told   bool // the server has said how the player walks; until then the motion is a guess
+	synced bool // the server has said how the player walks; until then the motion is a guess
 	moves  []plannedMove
 	path   []waypoint // from the last update on, as far as was asked for
 }
@@ -34,49 +33,49 @@ type waypoint struct {
 	carry motion.Fine
 }
 
-func (c *course) begun() bool { return len(c.path) > 0 }
+func (t *trajectory) begun() bool { return len(t.path) > 0 }
 
 // follow starts afresh from an update, and returns the last move that it acknowledges, or zero.
-func (c *course) follow(u protocol.Update, at ecs.Position) (handled plannedMove) {
-	for len(c.moves) > 0 && c.moves[0].seq != 0 && c.moves[0].seq <= u.Ack {
-		handled, c.moves = c.moves[0], c.moves[1:]
+func (t *trajectory) follow(u protocol.Update, at ecs.Position) (handled plannedMove) {
+	for len(t.moves) > 0 && t.moves[0].seq != 0 && t.moves[0].seq <= u.Ack {
+		handled, t.moves = t.moves[0], t.moves[1:]
 	}
-	ticks := u.Tick - c.tick
+	ticks := u.Tick - t.tick
 	if u.Reset {
 		ticks = 1
 	}
-	c.told = c.told || u.Walk != protocol.Walk{}
-	c.motion.Follow(ticks, c.tickRate, handled.dir, u.Walk)
-	c.tick, c.path = u.Tick, append(c.path[:0], waypoint{at, c.motion.Carry})
+	t.synced = t.synced || u.Walk != protocol.Walk{}
+	t.motion.Follow(ticks, t.tickRate, handled.dir, u.Walk)
+	t.tick, t.path = u.Tick, append(t.path[:0], waypoint{at, t.motion.Carry})
 	return handled
 }
 
 // turn plans a turn at a fractional tick. The server turns only between ticks, so the tick under way
 // gets the mean of its headings, which ends it where a turn at this very moment would.
-func (c *course) turn(moment float64, dir ecs.Offset) {
+func (t *trajectory) turn(moment float64, dir ecs.Offset) {
 	tick, after := uint64(moment)+1, motion.Heading(dir)
-	mean := c.headingIn(tick).Add(minus(after, c.heading()).Scale(float64(tick) - moment))
-	c.moves = slices.DeleteFunc(c.moves, func(m plannedMove) bool { return m.seq == 0 && m.tick >= tick })
+	mean := t.headingIn(tick).Add(minus(after, t.heading()).Scale(float64(tick) - moment))
+	t.moves = slices.DeleteFunc(t.moves, func(m plannedMove) bool { return m.seq == 0 && m.tick >= tick })
 	if mean == after {
-		c.moves = append(c.moves, plannedMove{tick: tick, dir: dir})
+		t.moves = append(t.moves, plannedMove{tick: tick, dir: dir})
 	} else {
-		c.moves = append(c.moves, plannedMove{tick: tick, dir: mean}, plannedMove{tick: tick + 1, dir: dir})
+		t.moves = append(t.moves, plannedMove{tick: tick, dir: mean}, plannedMove{tick: tick + 1, dir: dir})
 	}
-	c.path = c.path[:min(len(c.path), max(1, int(tick-c.tick)))]
+	t.path = t.path[:min(len(t.path), max(1, int(tick-t.tick)))]
 }
 
 // drop forgets a move that the server has refused.
-func (c *course) drop(seq int64) {
-	c.moves = slices.DeleteFunc(c.moves, func(m plannedMove) bool { return m.seq == seq })
+func (t *trajectory) drop(seq int64) {
+	t.moves = slices.DeleteFunc(t.moves, func(m plannedMove) bool { return m.seq == seq })
 }
 
 // heading is the one that the last of the moves leaves.
-func (c *course) heading() ecs.Offset { return c.headingIn(math.MaxUint64) }
+func (t *trajectory) heading() ecs.Offset { return t.headingIn(math.MaxUint64) }
 
 // headingIn has a move wait behind any that was sent before it, as the server does.
-func (c *course) headingIn(tick uint64) ecs.Offset {
-	heading := c.motion.Heading
-	for _, m := range c.moves {
+func (t *trajectory) headingIn(tick uint64) ecs.Offset {
+	heading := t.motion.Heading
+	for _, m := range t.moves {
 		if m.tick > tick {
 			break
 		}
@@ -86,17 +85,17 @@ func (c *course) headingIn(tick uint64) ecs.Offset {
 }
 
 // at returns the position at the end of a tick. It stands still from two seconds after the last update.
-func (c *course) at(tick uint64) ecs.Position {
-	ahead := max(0, min(int(tick-c.tick), 2*c.tickRate))
-	for len(c.path) <= ahead {
-		last := c.path[len(c.path)-1]
-		state := motion.State{Speed: c.motion.Speed, Heading: c.headingIn(c.tick + uint64(len(c.path))), Carry: last.carry}
-		if step := state.Step(c.tickRate); state.Heading != (ecs.Offset{}) {
-			last.at = last.at.Add(c.limit(last.at, step))
+func (t *trajectory) at(tick uint64) ecs.Position {
+	ahead := max(0, min(int(tick-t.tick), 2*t.tickRate))
+	for len(t.path) <= ahead {
+		last := t.path[len(t.path)-1]
+		state := motion.State{Speed: t.motion.Speed, Heading: t.headingIn(t.tick + uint64(len(t.path))), Carry: last.carry}
+		if step := state.Step(t.tickRate); state.Heading != (ecs.Offset{}) {
+			last.at = last.at.Add(t.limit(last.at, step))
 		}
-		c.path = append(c.path, waypoint{last.at, state.Carry})
+		t.path = append(t.path, waypoint{last.at, state.Carry})
 	}
-	return c.path[ahead].at
+	return t.path[ahead].at
 }
 
 func minus(a, b ecs.Offset) ecs.Offset { return a.Add(b.Scale(-1)) }

@@ -129,7 +129,7 @@ func (c *Client) update(f frame) (err error) {
 	if onUpdate := c.options.OnUpdate; onUpdate != nil {
 		c.later(func() { onUpdate(c, u) })
 	}
-	c.current = true
+	c.current, c.seenInRun = true, c.mirror.Tick
 	c.settleAnswered(u)
 	c.wake()
 	return nil
