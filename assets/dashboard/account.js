@@ -1,10 +1,12 @@
 // Shows one account, whose player need not be here, with all that can be done to it.
 import { getAccount, pathOf } from './api.js';
 import { confirmChange } from './confirm.js';
+import { formatMoment } from './format.js';
 import { showLettersOf } from './letters.js';
+import { Loader } from './loader.js';
 import * as changes from './moderate.js';
 import { Movements } from './movements.js';
-import { Loader, button, element, formatMoment, make, remember, write } from './page.js';
+import { button, byId, make, remember, write } from './page.js';
 import { showSave } from './save.js';
 import { Trail } from './trail.js';
 import { showVersions } from './versions.js';
@@ -12,9 +14,9 @@ import { showVersions } from './versions.js';
 /** @import { Change } from './confirm.js' */
 /** @import { Account, Who } from './types.js' */
 
-const section = element('account', HTMLElement);
-const title = element('account-title', HTMLElement);
-const body = element('account-body', HTMLElement);
+const section = byId('account');
+const title = byId('account-title');
+const body = byId('account-body');
 const loader = new Loader('account-status');
 const movements = new Movements('account-goods');
 const trail = new Trail('account-trail');
@@ -86,7 +88,7 @@ function showFacts(account) {
     Ban: [account.banned ? `${banUntil ? `Until ${formatMoment(banUntil)}` : 'With no end'}${banReason ? `: ${banReason}` : ''}` : 'None'],
     Roles: [[...roles, ...tokenRoles.map((role) => `${role} (from its token)`)].join(', ') || 'None', ...granted],
   };
-  element('account-facts', HTMLElement).replaceChildren(
+  byId('account-facts').replaceChildren(
     ...Object.entries(facts).map(([term, parts]) => make('div', make('dt', term), make('dd', ...parts))));
 }
 
@@ -104,11 +106,11 @@ function showActions(account) {
     ['Set the password…', changes.setPassword, true],
     ['Delete…', changes.remove, true],
   ];
-  element('account-actions', HTMLElement).replaceChildren(...actions.filter(([, , applies]) => applies)
+  byId('account-actions').replaceChildren(...actions.filter(([, , applies]) => applies)
     .map(([label, change]) => button(label, () => act(account, change(account), change === changes.remove))),
   button('Show its letters', () => showLettersOf(account)));
 }
 
-element('account-refresh', HTMLButtonElement).addEventListener('click', () => wanted && load(wanted));
-element('account-close', HTMLButtonElement).addEventListener('click', close);
-element('create', HTMLButtonElement).addEventListener('click', () => confirmChange(changes.create()));
+byId('account-refresh', HTMLButtonElement).addEventListener('click', () => wanted && load(wanted));
+byId('account-close', HTMLButtonElement).addEventListener('click', close);
+byId('create', HTMLButtonElement).addEventListener('click', () => confirmChange(changes.create()));

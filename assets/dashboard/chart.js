@@ -1,14 +1,16 @@
 // Draws tick time against its budget: a bar for each second's mean tick, split by system, and a dot for its slowest.
-import { blank, colour, element, formatMicros, palette, roundUp, write } from './page.js';
+import { blank, colour, palette, roundUp } from './canvas.js';
+import { formatMicros } from './format.js';
+import { byId, make } from './page.js';
 
 /** @import { Chart, Second } from './types.js' */
 
-const canvas = element('chart', HTMLCanvasElement);
-const zoom = element('zoom', HTMLInputElement);
+const canvas = byId('chart', HTMLCanvasElement);
+const zoom = byId('zoom', HTMLInputElement);
 const margin = { left: 58, top: 10, bottom: 20 };
 
 /** The system that has each colour. It keeps it for as long as it is among the costliest. */
-let wearers = palette.map(() => '');
+let colourOwners = palette.map(() => '');
 
 /**
  * The mean of a time over all the ticks of these seconds.
@@ -82,11 +84,11 @@ function layersOf(chart) {
     .sort((a, b) => b.cost - a.cost)
     .slice(0, palette.length)
     .sort((a, b) => a.column - b.column);
-  wearers = wearers.map((wearer) => (costliest.some(({ name }) => name === wearer) ? wearer : ''));
+  colourOwners = colourOwners.map((owner) => (costliest.some(({ name }) => name === owner) ? owner : ''));
   /** @type {Layer[]} */
   const named = costliest.map(({ name, column }) => {
-    if (!wearers.includes(name)) wearers[wearers.indexOf('')] = name;
-    return { name, fill: palette[wearers.indexOf(name)], time: (second) => second.systems[column] };
+    if (!colourOwners.includes(name)) colourOwners[colourOwners.indexOf('')] = name;
+    return { name, fill: palette[colourOwners.indexOf(name)], time: (second) => second.systems[column] };
   });
   /** @param {Second} second */
   const rest = (second) => Math.max(0, named.reduce((left, layer) => left - layer.time(second), second.mean));
@@ -99,12 +101,9 @@ function layersOf(chart) {
  */
 function showLegend(chart, layers) {
   const items = layers.map(({ name, fill, time }) => {
-    const [item, swatch, label, cost] = ['li', 'i', 'span', 'b'].map((tag) => document.createElement(tag));
+    const swatch = make('i');
     swatch.style.background = fill;
-    write(label, name);
-    write(cost, formatMicros(Math.round(meanOf(chart.seconds.slice(-10), time))));
-    item.append(swatch, label, cost);
-    return item;
+    return make('li', swatch, make('span', name), make('b', formatMicros(Math.round(meanOf(chart.seconds.slice(-10), time)))));
   });
-  element('legend', HTMLElement).replaceChildren(...items);
+  byId('legend').replaceChildren(...items);
 }

@@ -1,6 +1,8 @@
 // Every change goes through here: it is asked about, sent, and reported, whether or not its dialog is still open.
 import { Outage, sendChange } from './api.js';
-import { Loader, button, describe, element, make, write } from './page.js';
+import { describe } from './format.js';
+import { Loader } from './loader.js';
+import { button, byId, make, write } from './page.js';
 
 /**
  * @typedef {object} Change
@@ -20,14 +22,14 @@ import { Loader, button, describe, element, make, write } from './page.js';
 /** @typedef {Record<string, string>} Values What the operator filled in. */
 
 const armingTime = 600; // milliseconds, in which the second tap of a double tap lands on nothing
-const dialog = element('confirm', HTMLDialogElement);
-const form = element('confirm-form', HTMLFormElement);
-const proceed = element('proceed', HTMLButtonElement);
-const cancel = element('cancel', HTMLButtonElement);
-const operator = element('operator', HTMLInputElement);
+const dialog = byId('confirm', HTMLDialogElement);
+const form = byId('confirm-form', HTMLFormElement);
+const proceed = byId('proceed', HTMLButtonElement);
+const cancel = byId('cancel', HTMLButtonElement);
+const operator = byId('operator', HTMLInputElement);
 const warning = new Loader('confirm-warning');
 const operatorKey = 'tickworld-operator';
-const outcomes = element('outcomes', HTMLUListElement);
+const outcomes = byId('outcomes', HTMLUListElement);
 
 /** @type {Change | undefined} The one that the dialog is about. */
 let current;
@@ -45,7 +47,7 @@ export function confirmChange(change) {
   clear();
   for (const field of form.querySelectorAll('fieldset')) field.hidden = field.disabled = !change.fields?.includes(field.dataset.field ?? '');
   const [label, value] = change.keep ?? ['', ''];
-  Object.assign(element('keep-end', HTMLOptionElement), { text: label, value, hidden: !value, disabled: !value });
+  Object.assign(byId('keep-end', HTMLOptionElement), { text: label, value, hidden: !value, disabled: !value });
   for (const [name, text] of Object.entries(change.values ?? {})) /** @type {HTMLInputElement} */ (form.elements.namedItem(name)).value = text;
   arm(change);
   dialog.showModal();

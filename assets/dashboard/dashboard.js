@@ -3,10 +3,11 @@ import { openAccount } from './account.js';
 import { Silence, Unauthorized, getOverview, redeemLink, setToken } from './api.js';
 import { drawChart, meanOf, slowestOf } from './chart.js';
 import { noteRecovery } from './confirm.js';
+import { describe, formatCount, formatMicros, formatSpan } from './format.js';
 import './goods.js';
 import { showMaintenance } from './maintenance.js';
 import { drawMap, playerAt } from './map.js';
-import { describe, element, formatCount, formatMicros, formatSpan, recall, remember, write } from './page.js';
+import { byId, recall, remember, write } from './page.js';
 import { showRestart } from './restart.js';
 import { Search } from './search.js';
 import { chooseSpace, noteSpaces } from './spaces.js';
@@ -14,11 +15,11 @@ import { showPlayers, statusOf, turnTo } from './table.js';
 
 /** @import { Overview } from './types.js' */
 
-const live = element('live', HTMLElement);
-const signIn = element('sign-in', HTMLFormElement);
-const token = element('token', HTMLInputElement);
-const search = element('search', HTMLInputElement);
-const lookUpButton = element('look-up', HTMLButtonElement);
+const live = byId('live');
+const signIn = byId('sign-in', HTMLFormElement);
+const token = byId('token', HTMLInputElement);
+const search = byId('search', HTMLInputElement);
+const lookUpButton = byId('look-up', HTMLButtonElement);
 const accounts = new Search('matches', openAccount);
 
 /** @type {Overview | undefined} */
@@ -60,7 +61,7 @@ function askForToken() {
 function showHealth(problem, outdated = false) {
   troubled = problem !== '';
   write('health', problem || 'Ready');
-  element('health', HTMLElement).className = problem ? 'bad' : 'good';
+  byId('health').className = problem ? 'bad' : 'good';
   live.classList.toggle('outdated', outdated);
 }
 
@@ -93,13 +94,13 @@ function showFigures({ world, tick, checkpointAge, chart, failures, players, sea
   write('others', `${formatCount(count('stale'))} stale · ${formatCount(count('suspended'))} suspended`);
   write('seats', seats?.max ? `${formatCount(seats.taken)} of ${formatCount(seats.max)} seats taken · ${formatCount(seats.waiting)} in the queue` : '');
   write('tick-time', mean ? formatMicros(Math.round(mean)) : '–');
-  element('tick-time', HTMLElement).classList.toggle('bad', mean > chart.budget);
+  byId('tick-time').classList.toggle('bad', mean > chart.budget);
   write('tick-share', `${((100 * mean) / chart.budget).toFixed(1)}% of its ${formatMicros(chart.budget)} budget`);
   write('slowest', formatMicros(slowestOf(chart)));
-  element('slowest', HTMLElement).classList.toggle('bad', slowestOf(chart) > chart.budget);
+  byId('slowest').classList.toggle('bad', slowestOf(chart) > chart.budget);
   write('checkpoint', `${checkpointAge < 10_000 ? `${(checkpointAge / 1000).toFixed(1)} s` : formatSpan(checkpointAge)} ago`);
   write('tick', `now at tick ${formatCount(tick)}`);
-  element('failures', HTMLElement).hidden = failures.length === 0;
+  byId('failures').hidden = failures.length === 0;
   write('failing', failures.map(({ rule, times }) => `${rule}: ${times === 1 ? 'once' : `${formatCount(times)} times`}`).join(' · '));
 }
 
@@ -116,16 +117,16 @@ search.addEventListener('input', () => {
   turnTo(0);
   show();
 });
-element('find-player', HTMLFormElement).addEventListener('submit', (event) => {
+byId('find-player', HTMLFormElement).addEventListener('submit', (event) => {
   event.preventDefault();
   if (search.value.trim()) accounts.find(search.value.trim());
 });
-element('map', HTMLCanvasElement).addEventListener('click', (event) => {
+byId('map', HTMLCanvasElement).addEventListener('click', (event) => {
   search.value = playerAt(event);
   show();
 });
-element('space', HTMLSelectElement).addEventListener('change', show);
-element('zoom', HTMLInputElement).addEventListener('change', show);
+byId('space', HTMLSelectElement).addEventListener('change', show);
+byId('zoom', HTMLInputElement).addEventListener('change', show);
 for (const section of live.querySelectorAll('details')) section.addEventListener('toggle', () => remember(section.id, section.open ? 'open' : null));
 write('zone', `Times are in ${Intl.DateTimeFormat().resolvedOptions().timeZone}`);
 addEventListener('resize', show);

@@ -1,14 +1,16 @@
 // Charts how much of one kind of goods entered the game on each day, above the line, and left it, below, by reason.
 import { download, getTotals } from './api.js';
-import { Loader, blank, colour, element, make, palette, roundUp, tableRow } from './page.js';
+import { blank, colour, palette, roundUp } from './canvas.js';
+import { Loader } from './loader.js';
+import { byId, make, tableRow } from './page.js';
 
 /** @import { Total, Totals } from './types.js' */
 
-const section = element('goods', HTMLDetailsElement);
-const kind = element('goods-kind', HTMLSelectElement);
-const days = element('goods-days', HTMLSelectElement);
-const body = element('goods-body', HTMLElement);
-const canvas = element('goods-chart', HTMLCanvasElement);
+const section = byId('goods', HTMLDetailsElement);
+const kind = byId('goods-kind', HTMLSelectElement);
+const days = byId('goods-days', HTMLSelectElement);
+const body = byId('goods-body');
+const canvas = byId('goods-chart', HTMLCanvasElement);
 const loader = new Loader('goods-status');
 const margin = { left: 52, top: 10, bottom: 26 };
 const dayMillis = 24 * 60 * 60 * 1000;
@@ -32,7 +34,7 @@ function load() {
   loader.load(fetchTotals, (answer) => {
     const layers = layersOf(answer.totals);
     body.hidden = layers.length === 0;
-    element('goods-rows', HTMLElement).replaceChildren(...layers.map(({ reason, fill, minted, burned }) => {
+    byId('goods-rows').replaceChildren(...layers.map(({ reason, fill, minted, burned }) => {
       const swatch = make('i');
       swatch.style.background = fill;
       return tableRow([swatch, make('bdi', reason)], minted ? `+${minted.toLocaleString('en')}` : '', burned ? `−${burned.toLocaleString('en')}` : '');
@@ -100,6 +102,6 @@ function draw({ since, until }, layers) {
 section.addEventListener('toggle', () => section.open && load());
 kind.addEventListener('change', load);
 days.addEventListener('change', load);
-element('goods-refresh', HTMLButtonElement).addEventListener('click', load);
-element('goods-csv', HTMLButtonElement).addEventListener('click', () => loader.load(() => download(`goods?days=${days.value}`, 'goods.csv'), () => 'Saved the totals of all kinds.'));
+byId('goods-refresh', HTMLButtonElement).addEventListener('click', load);
+byId('goods-csv', HTMLButtonElement).addEventListener('click', () => loader.load(() => download(`goods?days=${days.value}`, 'goods.csv'), () => 'Saved the totals of all kinds.'));
 addEventListener('resize', () => redraw());

@@ -1,16 +1,18 @@
 // Lists the letters that wait, to re-address or delete.
 import { getLetters } from './api.js';
 import { confirmChange } from './confirm.js';
-import { Loader, button, element, formatCount, formatMoment, tableRow } from './page.js';
+import { formatCount, formatMoment } from './format.js';
+import { Loader } from './loader.js';
+import { button, byId, tableRow } from './page.js';
 import { Search } from './search.js';
 
 /** @import { Letter, Who } from './types.js' */
 
 const longestExcerpt = 300; // characters of a body, in a dialog
-const section = element('letters', HTMLDetailsElement);
-const owner = element('letters-of', HTMLInputElement);
-const more = element('more-letters', HTMLButtonElement);
-const rows = element('letter-rows', HTMLTableSectionElement);
+const section = byId('letters', HTMLDetailsElement);
+const owner = byId('letters-of', HTMLInputElement);
+const more = byId('more-letters', HTMLButtonElement);
+const rows = byId('letter-rows', HTMLTableSectionElement);
 const loader = new Loader('letters-shown');
 const search = new Search('letter-matches', list);
 
@@ -87,7 +89,7 @@ function rowOf(letter) {
 }
 
 section.addEventListener('toggle', () => section.open && list(listed));
-element('find-letters', HTMLFormElement).addEventListener('submit', (event) => {
+byId('find-letters', HTMLFormElement).addEventListener('submit', (event) => {
   event.preventDefault();
   search.clear();
   if (owner.value.trim()) search.find(owner.value.trim());

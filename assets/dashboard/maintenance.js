@@ -1,15 +1,15 @@
 // Closes this world for maintenance, and opens it again.
 import { confirmChange } from './confirm.js';
-import { element, write } from './page.js';
+import { byId, write } from './page.js';
 
 /** @import { Overview } from './types.js' */
 
-const close = element('close-world', HTMLButtonElement);
-const open = element('open-world', HTMLButtonElement);
+const close = byId('close-world', HTMLButtonElement);
+const open = byId('open-world', HTMLButtonElement);
 
 /** @param {Overview} overview */
 export function showMaintenance({ world, maintenance }) {
-  open.hidden = element('closed', HTMLElement).hidden = !maintenance;
+  open.hidden = byId('closed').hidden = !maintenance;
   write(close, maintenance ? 'Change the maintenance' : 'Close for maintenance');
   write('maintenance', maintenance
     ? `Closed to all${maintenance.role && ` but the role ${maintenance.role}`}${maintenance.drain ? ', while those inside play on' : ''}: ${maintenance.message}`

@@ -1,11 +1,13 @@
 // Draws the players from above, framing those that the search finds.
-import { blank, colour, element, formatMetres, roundUp, write } from './page.js';
+import { blank, colour, roundUp } from './canvas.js';
+import { formatMetres } from './format.js';
+import { byId, write } from './page.js';
 
 /** @import { Player } from './types.js' */
 
-const canvas = element('map', HTMLCanvasElement);
-const mostLabels = 20;
-const leastSpan = 30_000; // millimetres
+const canvas = byId('map', HTMLCanvasElement);
+const maxLabels = 20;
+const minSpan = 30_000; // millimetres
 
 /** @type {{name: string, x: number, y: number}[]} In pixels. */
 let drawn = [];
@@ -70,7 +72,7 @@ export function drawMap(players, found) {
     pen.beginPath();
     pen.arc(x, y, standsOut ? 3.5 : 1.5, 0, 2 * Math.PI);
     pen.fill();
-    if (isFound && framed.length <= mostLabels) pen.fillText(name, x, y - 12);
+    if (isFound && framed.length <= maxLabels) pen.fillText(name, x, y - 12);
   }
 }
 
@@ -78,7 +80,7 @@ export function drawMap(players, found) {
 function extent(values) {
   const least = values.reduce((a, b) => (a < b ? a : b));
   const most = values.reduce((a, b) => (a > b ? a : b));
-  return { centre: (least + most) / 2n, span: Math.max(Number(most - least), leastSpan) };
+  return { centre: (least + most) / 2n, span: Math.max(Number(most - least), minSpan) };
 }
 
 /**

@@ -1,7 +1,7 @@
 // What an operator can do to an account.
 import { getRestorePreview, pathOf } from './api.js';
+import { formatMoment } from './format.js';
 import { describeAmount } from './movements.js';
-import { formatMoment } from './page.js';
 
 /** @import { Change } from './confirm.js' */
 /** @import { Account, RestorePreview, Version, Who } from './types.js' */

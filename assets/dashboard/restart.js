@@ -1,10 +1,11 @@
 // Announces a restart to this world's players, and calls it off.
 import { confirmChange } from './confirm.js';
-import { element, formatSpan, write } from './page.js';
+import { formatSpan } from './format.js';
+import { byId, write } from './page.js';
 
 /** @import { Overview } from './types.js' */
 
-const callOff = element('call-off-restart', HTMLButtonElement);
+const callOff = byId('call-off-restart', HTMLButtonElement);
 
 let message = ''; // of the announcement that stands
 
@@ -15,7 +16,7 @@ export function showRestart({ restart }) {
   write('restart', restart ? `Announced ${restart.in > 0 ? `for ${formatSpan(restart.in)} from now` : 'and due now'}. ${restart.message ?? ''}` : 'None is announced.');
 }
 
-element('announce-restart', HTMLButtonElement).addEventListener('click', () => confirmChange({
+byId('announce-restart', HTMLButtonElement).addEventListener('click', () => confirmChange({
   verb: 'Announce',
   object: 'a restart',
   effect: 'Everyone in this world sees a countdown, and so do those who join. It stops nothing: restart the server yourself.',

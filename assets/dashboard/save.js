@@ -1,17 +1,19 @@
 // Shows what a player owns and where it is: its stored save, or an earlier version, as a tree.
 import { getVersion } from './api.js';
+import { digitsOf, formatCount, formatMetres, formatMoment } from './format.js';
+import { Loader } from './loader.js';
 import { describeAmount } from './movements.js';
-import { Loader, button, digitsOf, element, formatCount, formatMetres, formatMoment, make, write } from './page.js';
+import { button, byId, make, note, write } from './page.js';
 import { lookUpSpace, splitPosition } from './spaces.js';
 import { describeBinding } from './worlds.js';
 
 /** @import { Account, Amount, Save, Saved, Version } from './types.js' */
 
 const branchesAtOnce = 100;
-const mostGoods = 30;
-const facts = element('save-facts', HTMLElement);
-const tree = element('save-tree', HTMLElement);
-const back = element('save-back', HTMLButtonElement);
+const maxGoods = 30;
+const facts = byId('save-facts');
+const tree = byId('save-tree');
+const back = byId('save-back', HTMLButtonElement);
 const loader = new Loader('save-status');
 
 /**
@@ -23,7 +25,7 @@ export function showSave(account, version) {
   Object.assign(back, { hidden: !version, onclick: () => showSave(account) });
   facts.replaceChildren();
   tree.replaceChildren();
-  if (version) element('save-title', HTMLElement).focus();
+  if (version) byId('save-title').focus();
   loader.load(/** @returns {Promise<Saved>} */ async () => (version ? getVersion(account, version.id) : account), ({ save, damagedSave }) => {
     if (!save && !damagedSave) return 'There is no save, as the player has not entered a world yet.';
     if (!save || !isBranch(save)) return 'This save is damaged, and nobody can log in with it. Restore a version from the history.';
@@ -62,7 +64,7 @@ function describeGoods(goods) {
     sums.set(key, { ...amount, count: BigInt(earlier) + BigInt(digitsOf(amount.count)) });
   }
   const all = [...sums.values()].map(describeAmount);
-  return make('bdi', all.slice(0, mostGoods).join('; ') + (all.length > mostGoods ? `; and ${formatCount(all.length - mostGoods)} more` : ''));
+  return make('bdi', all.slice(0, maxGoods).join('; ') + (all.length > maxGoods ? `; and ${formatCount(all.length - maxGoods)} more` : ''));
 }
 
 /** @param {unknown} position */
@@ -106,7 +108,7 @@ function nodeOf(name, value, open) {
   const entries = isBranch(value) ? Object.entries(value) : [];
   const label = Object.assign(make('bdi', name), { className: 'key' });
   if (entries.length === 0 || (entries.length <= 3 && Array.isArray(value) && !value.some(isBranch))) return make('span', label, ': ', make('bdi', JSON.stringify(value)));
-  const size = Object.assign(make('span', ` ${Array.isArray(value) ? `[${formatCount(entries.length)}]` : `{${formatCount(entries.length)}}`}`), { className: 'note' });
+  const size = note(Array.isArray(value) ? ` [${formatCount(entries.length)}]` : ` {${formatCount(entries.length)}}`);
   const branch = Object.assign(make('details', make('summary', label, size)), { open: open && entries.length <= 10 });
   branch.addEventListener('toggle', () => branch.append(listOf(entries)), { once: true });
   return branch;

@@ -1,6 +1,7 @@
 // Finds accounts in all worlds by a part of a name, a former name or an id, and offers the matches.
 import { findAccounts } from './api.js';
-import { Loader, button, element, make } from './page.js';
+import { Loader } from './loader.js';
+import { byId, link, make, note } from './page.js';
 
 /** @import { Who } from './types.js' */
 
@@ -14,7 +15,7 @@ export class Search {
    * @param {(who: Who) => void} choose
    */
   constructor(id, choose) {
-    this.#list = element(id, HTMLUListElement);
+    this.#list = byId(id, HTMLUListElement);
     this.#loader = new Loader(`${id}-status`);
     this.#choose = choose;
   }
@@ -23,11 +24,8 @@ export class Search {
   find(text) {
     this.#list.replaceChildren();
     this.#loader.load(() => findAccounts(text), ({ matches, exact, more }) => {
-      this.#list.replaceChildren(...matches.map(({ id, name, formerly }) => {
-        const link = Object.assign(button('', () => this.#choose({ id, name }), `Choose ${name}`), { className: 'link' });
-        link.append(make('bdi', name));
-        return make('li', link, Object.assign(make('span', `id ${id}`, ...(formerly ? [', once ', make('bdi', formerly)] : [])), { className: 'note' }));
-      }));
+      this.#list.replaceChildren(...matches.map(({ id, name, formerly }) =>
+        make('li', link(name, () => this.#choose({ id, name }), `Choose ${name}`), note(`id ${id}`, ...(formerly ? [', once ', make('bdi', formerly)] : [])))));
       if (exact || matches.length === 1) this.#choose(matches[0]);
       if (more) return `The first ${matches.length} matches. Type more of the name to narrow them down.`;
       if (matches.length === 0) return `No account has “${text}” as its id, or in its name or a former one. A deleted account is only in the audit trail.`;

@@ -1,10 +1,11 @@
 // Names spaces by their components, and lets the operator choose which one the map shows.
 import { getSpaceNames } from './api.js';
-import { element, formatCount, write } from './page.js';
+import { formatCount } from './format.js';
+import { byId, write } from './page.js';
 
 /** @import { Overview, Player } from './types.js' */
 
-const choice = element('space', HTMLSelectElement);
+const choice = byId('space', HTMLSelectElement);
 const namesAtOnce = 200;
 
 /** @type {Map<number, string>} The component of each space that has a player, or '' while it is being asked for. */

@@ -1,15 +1,16 @@
 // Lists the players, a page at a time, so that thousands cost the browser no more than fifty.
 import { act, openAccount } from './account.js';
+import { formatCount, formatMetres, formatSpan } from './format.js';
 import { ban, kick } from './moderate.js';
-import { element, formatCount, formatMetres, formatSpan, write } from './page.js';
+import { byId, write } from './page.js';
 import { nameOfSpace } from './spaces.js';
 
 /** @import { Player } from './types.js' */
 
 const pageSize = 50;
-const body = element('players', HTMLTableSectionElement);
-const previous = element('previous', HTMLButtonElement);
-const next = element('next', HTMLButtonElement);
+const body = byId('players', HTMLTableSectionElement);
+const previous = byId('previous', HTMLButtonElement);
+const next = byId('next', HTMLButtonElement);
 const { compare } = new Intl.Collator(undefined, { numeric: true });
 
 /** @type {Record<string, (a: Player, b: Player) => number>} */
@@ -48,7 +49,7 @@ export function showPlayers(players) {
   next.disabled = first + pageSize >= listed.length;
 }
 
-const newRow = () => /** @type {HTMLTableRowElement} */ (element('row', HTMLTemplateElement).content.children[0].cloneNode(true));
+const newRow = () => /** @type {HTMLTableRowElement} */ (byId('row', HTMLTemplateElement).content.children[0].cloneNode(true));
 
 /**
  * @param {HTMLTableRowElement} row

@@ -1,31 +1,15 @@
 // Lists the audit trail, newest first.
 import { getTrail } from './api.js';
-import { Loader, element, formatMoment, tableRow } from './page.js';
+import { formatMoment } from './format.js';
+import { PagedTable } from './loader.js';
+import { byId, tableRow } from './page.js';
 
 /** @import { Entry } from './types.js' */
 
-export class Trail {
-  #rows;
-  #more;
-  #loader;
-
-  /** @param {string} id what the ids of its elements start with */
-  constructor(id) {
-    this.#rows = element(`${id}-rows`, HTMLTableSectionElement);
-    this.#more = element(`${id}-more`, HTMLButtonElement);
-    this.#loader = new Loader(`${id}-status`);
-  }
-
+export class Trail extends PagedTable {
   /** @param {number} player 0 for everyone and the world */
-  show(player, before = 0) {
-    if (!before) this.#rows.replaceChildren();
-    this.#more.hidden = !before;
-    this.#loader.load(() => getTrail(player, before), ({ entries, next }) => {
-      this.#rows.append(...entries.map((entry) => rowOf(entry, !player)));
-      this.#more.hidden = !next;
-      this.#more.onclick = () => this.show(player, next);
-      return this.#rows.rows.length ? '' : 'Nothing has been entered.';
-    });
+  show(player) {
+    this.fill((before) => getTrail(player, before), ({ entries }) => entries.map((entry) => rowOf(entry, !player)), (_, empty) => (empty ? 'Nothing has been entered.' : ''));
   }
 }
 
@@ -40,6 +24,6 @@ function rowOf({ at, action, player, name, detail, by, from, reason, world }, na
   return tableRow(formatMoment(at), `${action}${whom}${detail ? `: ${detail}` : ''}`, `${by}${from ? ` at ${from}` : ''}${world ? `, in ${world}` : ''}`, reason ?? '');
 }
 
-const [section, whole] = [element('trail', HTMLDetailsElement), new Trail('trail')];
+const [section, whole] = [byId('trail', HTMLDetailsElement), new Trail('trail')];
 section.addEventListener('toggle', () => section.open && whole.show(0));
-element('trail-refresh', HTMLButtonElement).addEventListener('click', () => whole.show(0));
+byId('trail-refresh', HTMLButtonElement).addEventListener('click', () => whole.show(0));

@@ -1,6 +1,8 @@
 // Lists the earlier versions of a save, and what differs between two.
 import { getDifference, getVersions } from './api.js';
-import { Loader, button, element, formatCount, formatMoment, tableRow } from './page.js';
+import { formatCount, formatMoment } from './format.js';
+import { Loader } from './loader.js';
+import { button, byId, tableRow } from './page.js';
 import { showSave } from './save.js';
 
 /** @import { Account, Version, Who } from './types.js' */
@@ -8,11 +10,11 @@ import { showSave } from './save.js';
 /** @type {Record<string, string>} */
 const causes = { login: 'At a login', interval: 'In play', logout: 'At a logout', replaced: 'Replaced by an operator' };
 
-const rows = element('version-rows', HTMLTableSectionElement);
-const comparison = element('compare', HTMLFormElement);
-const from = element('compare-from', HTMLSelectElement);
-const to = element('compare-to', HTMLSelectElement);
-const changeRows = element('change-rows', HTMLTableSectionElement);
+const rows = byId('version-rows', HTMLTableSectionElement);
+const comparison = byId('compare', HTMLFormElement);
+const from = byId('compare-from', HTMLSelectElement);
+const to = byId('compare-to', HTMLSelectElement);
+const changeRows = byId('change-rows', HTMLTableSectionElement);
 const [listing, comparing] = [new Loader('versions-status'), new Loader('changes-status')];
 
 /**

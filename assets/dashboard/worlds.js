@@ -1,16 +1,18 @@
 // Lists the worlds on the database, and sends the players of one that is retired to another.
 import { getWorlds } from './api.js';
 import { confirmChange } from './confirm.js';
-import { Loader, button, element, formatCount, tableRow } from './page.js';
+import { formatCount } from './format.js';
+import { Loader } from './loader.js';
+import { button, byId, tableRow } from './page.js';
 
 /** @import { World } from './types.js' */
 
-const section = element('worlds', HTMLDetailsElement);
+const section = byId('worlds', HTMLDetailsElement);
 const loader = new Loader('worlds-status');
 
 function load() {
   loader.load(getWorlds, ({ worlds }) => {
-    element('world-rows', HTMLElement).replaceChildren(...worlds.map((world) => tableRow(world.name, stateOf(world), world.address,
+    byId('world-rows').replaceChildren(...worlds.map((world) => tableRow(world.name, stateOf(world), world.address,
       world.up ? '' : [button('Rebind', () => rebind(world, worlds), `Rebind the players of ${world.name}`)])));
     return `As of ${new Date().toLocaleTimeString()}`;
   });
@@ -27,7 +29,7 @@ function stateOf({ up, players, maxPlayers, maintenance, successor }) {
  * @param {World[]} worlds
  */
 function rebind({ name }, worlds) {
-  element('successor', HTMLSelectElement).replaceChildren(...worlds.filter((world) => world.up).map((world) => new Option(world.name, world.name)));
+  byId('successor', HTMLSelectElement).replaceChildren(...worlds.filter((world) => world.up).map((world) => new Option(world.name, world.name)));
   confirmChange({
     verb: 'Rebind', object: `the players of ${name}`, fields: ['successor'], after: load,
     effect: 'Do this if the world is not coming back. Its players keep their saves, and log in to the world that you choose.',
@@ -46,4 +48,4 @@ export async function describeBinding(name) {
 }
 
 section.addEventListener('toggle', () => section.open && load());
-element('worlds-refresh', HTMLButtonElement).addEventListener('click', load);
+byId('worlds-refresh', HTMLButtonElement).addEventListener('click', load);
