@@ -6,7 +6,7 @@ import { colourOf } from './figure.js';
 
 /** @typedef {Record<'note' | 'problem', (text: string) => void>} Chat */
 
-const mostLines = 200;
+const maxLines = 200;
 
 /**
  * @param {Client} client
@@ -66,6 +66,6 @@ function addLine(kind, ...parts) {
   const log = byId('chat-log');
   const following = log.scrollTop + log.clientHeight > log.scrollHeight - 20;
   log.append(element('p', { className: kind }, ...parts));
-  if (log.childElementCount > mostLines) log.firstElementChild?.remove();
+  if (log.childElementCount > maxLines) log.firstElementChild?.remove();
   if (following) log.scrollTop = log.scrollHeight;
 }

@@ -5,7 +5,7 @@ import { colourOf } from './figure.js';
 
 /** @import { Client, Entity } from '/sdk/tickworld.js' */
 
-const mostListed = 8;
+const maxListed = 8;
 const refreshTime = 200;
 
 /**
@@ -42,7 +42,7 @@ export function startNearby(client, pick) {
       .sort((a, b) => a.metres - b.metres);
     byId('nearby-title').textContent = others.length ? `${counted(others.length, 'player')} nearby` : 'Nobody else is nearby';
 
-    const wanted = others.slice(0, mostListed).map(({ player, metres, bearing }) => {
+    const wanted = others.slice(0, maxListed).map(({ player, metres, bearing }) => {
       const { row, distance } = rowOf(player);
       distance.textContent = `${Math.round(metres)} m`;
       distance.style.setProperty('--bearing', `${bearing}rad`);

@@ -13,7 +13,7 @@ export class PredictionClock {
   #tickLength;
   /** @type {{time: number, offset: number}[]} For each recent message, the offset at which it would have been on time, to within a tick. */
   #samples = [];
-  // The offset is the ticks' time less ours, in ms. It has been going from one to the other since a time.
+  // The offset is the ticks' time minus ours, in ms. It changes gradually: from #from, which it was at the time #since, toward #to.
   #from = 0;
   #to = 0;
   #since = 0;

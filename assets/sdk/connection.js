@@ -148,7 +148,7 @@ export class Connection {
       case 'restart':
         return this.replica.release.announce(message);
       case 'stopped':
-        return this.input.walkOn();
+        return this.input.resendMove();
       case 'pong':
         return this.input.prediction?.ponged(message);
       case 'error':

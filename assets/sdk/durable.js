@@ -27,7 +27,7 @@ export class Unconfirmed {
     if (this.#waiting.length > 0) this.#send({ type: 'durable' });
   }
 
-  /** @param {number} durable The last tick that is. */
+  /** @param {number} durable The last tick that is stored. */
   confirm(durable) {
     for (const { tick, reply, resolve } of this.#waiting) if (tick <= durable) resolve(reply);
     this.#waiting = this.#waiting.filter(({ tick }) => tick > durable);

@@ -93,7 +93,7 @@ export class Input {
   }
 
   /** Sends the direction again, after the server has stopped the player for the silence of its link. */
-  walkOn() {
+  resendMove() {
     this.move(this.#dir);
   }
 

@@ -145,7 +145,7 @@ export class Prediction {
     return offset(before, after);
   }
 
-  /** Sends the moves of the ticks that are over, whose mean heading is now known, or of as many more. */
+  /** Sends the moves of the ticks that are over, whose mean heading is now known, and of the next `more` ticks. */
   #sendMoves(more = 0) {
     clearTimeout(this.#timer);
     if (!this.#live) return;

@@ -11,7 +11,7 @@ export class Release {
   /** @type {{build?: string, types?: string} | undefined} */
   #server;
   /** @type {NewBuild | undefined} */
-  #untold;
+  #pendingNews;
 
   /**
    * @param {Emitter} emitter
@@ -26,14 +26,14 @@ export class Release {
   enter({ build, types }) {
     const earlier = this.#server;
     this.#server = { build, types };
-    if (earlier ? build !== earlier.build || types !== earlier.types : this.#outdated) this.#untold = { outdated: this.#outdated };
+    if (earlier ? build !== earlier.build || types !== earlier.types : this.#outdated) this.#pendingNews = { outdated: this.#outdated };
     this.announce({ in: 0, cancelled: true }); // the server repeats one that still holds
   }
 
   /** Tells of a new build, once the view is here. */
   online() {
-    if (this.#untold) this.#emitter.emit('newBuild', this.#untold);
-    this.#untold = undefined;
+    if (this.#pendingNews) this.#emitter.emit('newBuild', this.#pendingNews);
+    this.#pendingNews = undefined;
   }
 
   /**

@@ -12,7 +12,7 @@ const (
 	lagStride   = 2 * metre // how far the fastest target walks within --max-rewind
 	swordDamage = 10
 	bladeDamage = 4 // more, for each blade in the bag
-	mostBlades  = 5 // that count
+	maxBlades   = 5 // that count
 	fightLasts  = 5 * time.Second
 	inAFight    = "You cannot leave in the middle of a fight."
 )
@@ -64,7 +64,7 @@ func swing(t *game.Tick, from ecs.Entity, duels bool) error {
 	}
 	game.Remove[cloaked](t, from)
 	carried, _ := game.Get[bag](t, from)
-	damage := swordDamage + bladeDamage*min(carried.Items[blade], mostBlades)
+	damage := swordDamage + bladeDamage*min(carried.Items[blade], maxBlades)
 	targets := targetsOf(t, from, swordReach, game.With[monster]())
 	if duels && len(targetsOf(t, from, noticeWithin, game.With[monster]())) == 0 {
 		targets = targetsOf(t, from, swordReach, game.OnlyPlayers())

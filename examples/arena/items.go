@@ -106,8 +106,8 @@ func forge(t *game.Tick, from ecs.Entity, _ struct{}) error {
 		return game.Reject("Bring %d gems to the camp.", bladePrice)
 	}
 	carried := game.Edit[bag](t, from).Items
-	if carried.add(blade, 1); carried[blade] > mostBlades {
-		return game.Reject("You can wield only %d blades. Leave the spares in the chest.", mostBlades)
+	if carried.add(blade, 1); carried[blade] > maxBlades {
+		return game.Reject("You can wield only %d blades. Leave the spares in the chest.", maxBlades)
 	}
 	t.Mint(string(blade), 1, "forge")
 	t.Burn(string(gem), bladePrice, "forge")

@@ -13,7 +13,7 @@ const (
 	offerLasts = 24 * time.Hour
 	offersEach = 3
 	topPrice   = 99  // gems
-	mostOffers = 100 // everyone is sent all of them, at each change
+	maxOffers  = 100 // everyone is sent all of them, at each change
 )
 
 // market holds the goods that are for sale in this world; its mail finds a seller in any.
@@ -81,7 +81,7 @@ func sell(t *game.Tick, from ecs.Entity, args sellArgs) error {
 		return game.Reject("You can have only %d offers.", offersEach)
 	case box.full(): // payments always get in, so this is what bounds a mailbox
 		return game.Reject("Your mailbox is full. Make room in it for the payment first.")
-	case len(m.Offers) >= mostOffers:
+	case len(m.Offers) >= maxOffers:
 		return game.Reject("The market is full.")
 	}
 	m.Last++

@@ -16,7 +16,7 @@ const lostLink = ['unreachable', 'bad_update', 'timeout', 'login_timeout', 'too_
 const staying = 'Keep this page open, and you will be let in.';
 
 /**
- * Heads the news that play has ended, and says whether the resume token may still be good.
+ * Returns the title for the end of play, and whether the resume token may still be good.
  * @param {Partial<WorldError>} cause
  */
 export function endingOf({ code = '', banned, voidedBy }) {
@@ -46,7 +46,7 @@ export class Ending {
    * @param {string} title
    * @param {string} text
    * @param {Record<string, () => void>} choices By their labels, the likeliest first.
-   * @param {boolean} [urged] With false, the best choice is to make none.
+   * @param {boolean} [urged] With false, no button stands out, since waiting is best.
    */
   open(title, text, choices, urged = true) {
     this.#text.textContent = text;

@@ -8,7 +8,7 @@ import { infoOf } from './server.js';
 /** @import { StateChange } from '../types.js' */
 /** @import { Note, Options } from './login.js' */
 
-/** @typedef {'login' | 'world' | 'waiting' | 'ending' | 'nothing'} Screen Nothing is a cover over the world. */
+/** @typedef {'login' | 'world' | 'waiting' | 'ending' | 'cover'} Screen The cover hides the world, and shows nothing. */
 
 const saved = 'You are logged out. Your player is saved.';
 const unconfirmed = 'You are logged out. The server did not confirm a save, so your last moments may be lost.';
@@ -30,14 +30,14 @@ export class Entry {
   #say;
   #login;
   #ending = new Ending();
-  /** @type {string | undefined} The player's, once this page has had one. */
+  /** @type {string | undefined} The player's name, once this page has been online. */
   #name;
-  /** Those of this page to enter that are under way. Each reports its own failure. */
+  /** How many of this page's logins are under way. Each reports its own failure. */
   #attempts = 0;
   /** The player has asked to leave, and will be told how that went. */
   #leaving = false;
   /** @type {Screen} */
-  #screen = 'nothing';
+  #screen = 'cover';
 
   /**
    * @param {Client} client
@@ -109,7 +109,7 @@ export class Entry {
   async #start(token) {
     const note = history.state?.tickworld ?? {};
     keepForReload(undefined);
-    this.#show(token ? 'world' : 'nothing');
+    this.#show(token ? 'world' : 'cover');
     if (token) this.#enter(this.#client.resume(token));
     else if (this.#client.canRejoin) this.#end({ code: 'invalid_token' });
     else await this.#ask(note);
@@ -127,7 +127,7 @@ export class Entry {
   /** @param {WorldError} cause */
   #fail(cause) {
     keepForReload(undefined);
-    if (this.#leaving && ['logout', 'closed'].includes(cause.code)) return this.#show('nothing');
+    if (this.#leaving && ['logout', 'closed'].includes(cause.code)) return this.#show('cover');
     if (cause.code === 'logout') return this.#startAfresh({ news: 'You are logged out.' });
     return this.#name || this.#client.canRejoin || cause.voidedBy ? this.#end(cause) : this.#ask({ refusal: cause });
   }
@@ -193,7 +193,7 @@ export class Entry {
     keepForReload(undefined);
     this.#client.close();
     this.#client.logout(); // which now only drops the tokens
-    this.#show('nothing');
+    this.#show('cover');
     document.title = this.#title;
     const slow = setTimeout(() => this.#ending.open('Waiting for the server', note.news ?? '', {}), slowAnswer);
     if (await infoOf(this.#client).finally(() => clearTimeout(slow))) {
@@ -211,7 +211,7 @@ export class Entry {
     for (const part of this.#hud) part.hidden = !this.playing;
     this.#login.element.hidden = screen !== 'login';
     this.#ending.element.hidden = screen === 'login' || screen === 'world';
-    this.#ending.element.classList.toggle('opaque', screen === 'nothing');
+    this.#ending.element.classList.toggle('opaque', screen === 'cover');
     this.#ending.element.replaceChildren();
     if (!this.playing) for (const dialog of document.querySelectorAll('dialog')) dialog.close();
   }

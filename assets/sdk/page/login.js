@@ -44,9 +44,9 @@ export class Login {
   #refusal = element('p', { className: 'problem', role: 'alert' });
   #question = element('p', { className: 'news', role: 'alert' });
   #hint = element('p', { className: 'hint' });
-  /** @type {string | undefined} A name that the player has been told is nobody's. Nothing new is made without such a word, since it looks like lost progress. */
+  /** @type {string | undefined} A name that the player has been told is nobody's. An account is made only after that, since a mistyped name would look like lost progress. */
   #unknownName;
-  /** The same, of this browser's guest. */
+  /** The player has been told that the server does not know this browser's guest. */
   #guestIsUnknown = false;
 
   /**
@@ -83,7 +83,7 @@ export class Login {
     const { auth, signup, guests } = this.info;
     this.#guest.hidden = this.#or.hidden = !guests;
     this.#guest.textContent = this.#guestIsUnknown ? 'Start as a new guest' : guests && (await this.#client.hasGuest()) ? 'Continue as a guest' : 'Start as a guest';
-    this.#stress();
+    this.#highlight();
     this.#name.row.hidden = auth === 'jwt' && !this.#name.input.value;
     this.#password.row.hidden = auth !== 'password';
     this.#jwt.row.hidden = auth !== 'jwt' || Boolean(this.#getJWT);
@@ -138,18 +138,18 @@ export class Login {
     this.#password.input.autocomplete = name === undefined ? 'current-password' : 'new-password';
     this.#question.replaceChildren(...(name === undefined ? [] : ['Nobody is named ', element('bdi', {}, `“${name.trim()}”`), ' yet. Create a new account, or correct the name.']));
     this.#hint.hidden = name !== undefined;
-    this.#stress();
+    this.#highlight();
   }
 
   #offerGuest() {
     this.#guestIsUnknown = true;
     this.#guest.textContent = 'Start as a new guest';
     this.#news.textContent = 'This server does not know your guest. If you have claimed it, log in below. If not, it was deleted or has expired.';
-    this.#stress();
+    this.#highlight();
   }
 
   /** Makes the likelier of the two ways in stand out. */
-  #stress() {
+  #highlight() {
     const asGuest = this.info.guests && !this.#guestIsUnknown && this.#unknownName === undefined;
     [this.#guest.className, this.#play.className] = asGuest ? ['', 'plain'] : ['plain', ''];
   }

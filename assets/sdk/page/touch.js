@@ -51,7 +51,7 @@ export function steerByDragging(surface, steer, letGo) {
 
 /** A browser makes no click of a tap while another finger is down, so this does. */
 export function allowSecondThumb() {
-  /** @type {Map<number, Touch>} The fingers on a control that have had company, as they were then. */
+  /** @type {Map<number, Touch>} The fingers that were on a control while another was down, and where they were then. */
   const resting = new Map();
 
   addEventListener('touchstart', ({ touches }) => {

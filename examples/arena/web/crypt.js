@@ -1,13 +1,13 @@
 // The party's progress in the crypt, which is a component of the space itself, and what a player missed of it.
-import { byId } from '/sdk/page.js';
+import { byId, counted } from '/sdk/page.js';
 import { remind } from './panels.js';
-import { counted, listed } from './world.js';
+import { listed } from './world.js';
 
 /** @import { Client, Items } from './world.js' */
 
 /** @type {Record<string, (guards: number) => string>} */
 const goals = {
-  guarded: (guards) => `The lich sleeps behind ${counted('guard', guards)}`,
+  guarded: (guards) => `The lich sleeps behind ${counted(guards, 'guard')}`,
   risen: () => 'The lich has risen',
   enraged: () => 'The lich calls up the dead',
   cleared: () => 'The crypt is cleared',

@@ -1,7 +1,7 @@
 // The player's own state: health, bag, any fight, and the chest in reach.
-import { byId, element } from '/sdk/page.js';
+import { byId, counted, element } from '/sdk/page.js';
 import { act } from './panels.js';
-import { counted, distance, itemKinds } from './world.js';
+import { distance, itemKinds } from './world.js';
 
 /** @import { Client } from './world.js' */
 
@@ -30,8 +30,8 @@ export function startHud(client) {
     byId('chest').hidden = !chest;
     byId('chest-title').textContent = client.space ? 'Your chest' : 'Shared chest';
     for (const { kind, carried, stored } of rows) {
-      carried.textContent = counted(kind, bag.items[kind]);
-      stored.textContent = counted(kind, chest?.items[kind]);
+      carried.textContent = counted(bag.items[kind] ?? 0, kind);
+      stored.textContent = counted(chest?.items[kind] ?? 0, kind);
     }
   });
 }

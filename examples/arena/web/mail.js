@@ -1,8 +1,8 @@
 // The mailbox, and a form that sends a parcel to a name.
-import { byId, element } from '/sdk/page.js';
+import { byId, counted, element } from '/sdk/page.js';
 import { amountField, deal, kindField, onSend, report, rowButton, statusLine } from './deals.js';
 import { addPanel, announce, showList } from './panels.js';
-import { counted, itemKinds } from './world.js';
+import { itemKinds } from './world.js';
 
 /** @import { Delivery } from './bindings.js' */
 /** @import { Client } from './world.js' */
@@ -32,7 +32,7 @@ export function startMail(client) {
 
   /** @param {Delivery} delivery */
   function row({ number, parcel: { from, note, goods, official } }) {
-    const inside = goods.count ? counted(goods.item, goods.count) : '';
+    const inside = goods.count ? counted(goods.count, goods.item) : '';
     const collect = () => deal(client, status, 'collect', { number }, inside && `You collect ${inside}.`);
     const text = element('div', {}, element('b', { className: official ? 'own' : '' }, from), ' ', element('span', { className: goods.item }, inside), element('small', {}, note));
     return element('li', {}, text, rowButton(inside ? 'Collect' : 'Discard', `the parcel from ${from}`, collect));

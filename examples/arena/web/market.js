@@ -1,8 +1,8 @@
 // The market: what is on offer, and a form to sell.
-import { element } from '/sdk/page.js';
+import { counted, element } from '/sdk/page.js';
 import { amountField, deal, kindField, onSend, rowButton, statusLine } from './deals.js';
 import { addPanel, showList } from './panels.js';
-import { counted, itemKinds } from './world.js';
+import { itemKinds } from './world.js';
 
 /** @import { Offer } from './bindings.js' */
 /** @import { Client } from './world.js' */
@@ -32,9 +32,9 @@ export function startMarket(client) {
 
   /** @param {Offer & {own: boolean, gone: boolean}} offer */
   function row({ number, name, goods, price, own, gone }) {
-    const what = counted(goods.item, goods.count);
+    const what = counted(goods.count, goods.item);
     const take = () => deal(client, status, own ? 'withdraw' : 'buy', { number }, own ? `You take back ${what}.` : `You buy ${what}.`);
-    const terms = [element('span', { className: goods.item }, what), ' for ', element('span', { className: 'gem' }, counted('gem', price))];
+    const terms = [element('span', { className: goods.item }, what), ' for ', element('span', { className: 'gem' }, counted(price, 'gem'))];
     const button = gone ? element('button', { disabled: true }, 'Gone') : rowButton(own ? 'Withdraw' : 'Buy', `${what} from ${name}`, take);
     return element('li', {}, element('div', {}, ...terms, element('small', {}, name)), button);
   }

@@ -1,7 +1,7 @@
 // The party: its members' health, and invitations.
 import { byId, element } from '/sdk/page.js';
 import { onSend, report, statusLine } from './deals.js';
-import { act, addPanel, showList } from './panels.js';
+import { act, addPanel, showList, tell } from './panels.js';
 import { colorOf, distance, membersOf } from './world.js';
 
 /** @import { Member } from './bindings.js' */
@@ -43,7 +43,7 @@ export function startParty(client) {
     company = others;
     leave.hidden = byId('own-party').hidden = others.length === 0;
     byId('invitation').hidden = !me.components.invitation;
-    showList(byId('host'), [me.components.invitation?.name ?? ''], (name) => new Text(name));
+    tell('host', me.components.invitation?.name ?? '');
     showList(strangers, near.slice(0, 5).map(({ name = '' }) => name), (name) =>
       element('li', {}, element('span', {}, name), element('button', { ariaLabel: `Invite ${name}`, onclick: () => invite(name) }, 'Invite')),
     );

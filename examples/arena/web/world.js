@@ -1,4 +1,5 @@
 // The few facts that the page needs about what the rules send. Lengths here are in metres.
+import { counted } from '/sdk/page.js';
 import { offset, spaceOf } from '/sdk/tickworld.js';
 
 /** @import { Game, Position } from './bindings.js' */
@@ -39,11 +40,5 @@ export const membersOf = (client) => [...client.entities.values()].find((e) => e
 /** @param {number} player */
 export const colorOf = (player) => `hsl(${(player * 137 + 70) % 360} 70% 58%)`;
 
-/**
- * @param {string} kind
- * @param {number} [count]
- */
-export const counted = (kind, count = 0) => `${count} ${kind}${count === 1 ? '' : 's'}`;
-
 /** @param {Items} items */
-export const listed = (items) => itemKinds.filter((kind) => items[kind]).map((kind) => counted(kind, items[kind])).join(', ');
+export const listed = (items) => itemKinds.filter((kind) => items[kind]).map((kind) => counted(items[kind], kind)).join(', ');

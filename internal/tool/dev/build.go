@@ -51,7 +51,7 @@ func (b *build) discard() {
 // command prepares one of the game's commands, which stops when its input is closed.
 func (b *build) command(ctx context.Context, args ...string) (*exec.Cmd, io.WriteCloser, error) {
 	command := exec.CommandContext(ctx, b.binary, args...)
-	b.guard.cover(command)
+	b.guard.adopt(command)
 	command.Dir = b.dir
 	command.Env = append(command.Environ(), live.Variable+"="+strings.Join(b.pages, string(os.PathListSeparator)))
 	command.Env = append(command.Env, "PORT=", "DATABASE_URL=", "WORLD_REQUIRE_VOLUME=false") // a host's variables may name the live database
@@ -66,20 +66,20 @@ func (b *build) run(ctx context.Context, args ...string) (string, error) {
 		return "", err
 	}
 	output, err := command.CombinedOutput()
-	return string(bytes.TrimSpace(output)), explained(err, output)
+	return string(bytes.TrimSpace(output)), withOutput(err, output)
 }
 
 func runGo(ctx context.Context, g *guard, dir string, args ...string) ([]byte, error) {
-	var complaints bytes.Buffer
+	var stderr bytes.Buffer
 	command := exec.CommandContext(ctx, "go", args...)
-	command.Dir, command.Stderr = dir, &complaints
+	command.Dir, command.Stderr = dir, &stderr
 	command.Env = append(command.Environ(), "GOTMPDIR="+g.scratch) // which a go that is killed leaves behind
-	g.cover(command)
+	g.adopt(command)
 	output, err := command.Output()
-	return output, explained(err, complaints.Bytes())
+	return output, withOutput(err, stderr.Bytes())
 }
 
-func explained(err error, output []byte) error {
+func withOutput(err error, output []byte) error {
 	if err == nil {
 		return nil
 	}

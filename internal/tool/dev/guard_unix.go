@@ -27,7 +27,7 @@ func startGuard(scratch string) (g *guard, err error) {
 	return g, g.shell.Start()
 }
 
-func (g *guard) cover(command *exec.Cmd) {
+func (g *guard) adopt(command *exec.Cmd) {
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: g.shell.Process.Pid}
 }
 

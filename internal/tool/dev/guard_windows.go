@@ -12,6 +12,6 @@ type guard struct{ scratch string }
 
 func startGuard(scratch string) (*guard, error) { return &guard{scratch}, nil }
 
-func (*guard) cover(*exec.Cmd) {}
+func (*guard) adopt(*exec.Cmd) {}
 
 func (g *guard) close() { os.RemoveAll(g.scratch) }

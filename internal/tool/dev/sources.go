@@ -72,8 +72,8 @@ func (s *sources) list(ctx context.Context, g *guard) error {
 
 const engine = "github.com/tickworld/tickworld"
 
-// litter is what editors and tools keep beside a person's files.
-var litter = regexp.MustCompile(`^[.#]|(~|\.(tmp|bak|swp|orig|crswap)|___jb_\w+___)$|\.tmp[.-]|^(4913|node_modules)$`)
+// editorFiles matches what editors and tools keep beside a person's files.
+var editorFiles = regexp.MustCompile(`^[.#]|(~|\.(tmp|bak|swp|orig|crswap)|___jb_\w+___)$|\.tmp[.-]|^(4913|node_modules)$`)
 
 // file is enough of one to tell that it has changed.
 type file struct {
@@ -100,7 +100,7 @@ func (s *sources) scan() map[string]file {
 		}
 		entries, _ := os.ReadDir(dir)
 		for _, entry := range entries {
-			if isCode(entry.Name()) && !litter.MatchString(entry.Name()) {
+			if isCode(entry.Name()) && !editorFiles.MatchString(entry.Name()) {
 				note(filepath.Join(dir, entry.Name()), false)
 			}
 		}
@@ -108,7 +108,7 @@ func (s *sources) scan() map[string]file {
 	for _, e := range s.embedded {
 		names, _ := fs.Glob(os.DirFS(e.dir), e.pattern)
 		for _, name := range names {
-			if !litter.MatchString(filepath.Base(name)) {
+			if !editorFiles.MatchString(filepath.Base(name)) {
 				walk(filepath.Join(e.dir, name), func(path string) { note(path, true) })
 			}
 		}
@@ -126,12 +126,12 @@ func within(dir, path string) bool {
 	return dir != "" && strings.HasPrefix(path+string(filepath.Separator), dir+string(filepath.Separator))
 }
 
-// walk visits a file, or those under a folder, less the litter and what vanishes meanwhile.
+// walk visits a file, or those under a folder, without editors' files and any that vanish meanwhile.
 func walk(root string, visit func(path string)) {
 	filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
-		case path != root && litter.MatchString(entry.Name()):
+		case path != root && editorFiles.MatchString(entry.Name()):
 			if entry.IsDir() {
 				return filepath.SkipDir
 			}

@@ -7,8 +7,8 @@ import (
 	"time"
 )
 
-// suspicion is how long a build may take over something before it may be in an endless loop.
-const suspicion = 3 * time.Second
+// stuckAfter is how long a build may work before it is suspected of an endless loop.
+const stuckAfter = 3 * time.Second
 
 var errStuck = errors.New("it was still busy at the next change")
 
@@ -26,7 +26,7 @@ func (l *loop) unlessStuck(ctx context.Context, doing string, work func(context.
 				return true
 			}
 		}
-		if !waited(suspicion) {
+		if !waited(stuckAfter) {
 			return
 		}
 		l.out.say("still %s; to give up on it, save a change", doing)

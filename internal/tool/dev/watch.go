@@ -8,7 +8,7 @@ import (
 	"github.com/tickworld/tickworld/internal/tool/dev/live"
 )
 
-// change is what a save calls for.
+// change says whether saved files need a reload of the page or a new build.
 type change int
 
 const (
@@ -46,14 +46,14 @@ func (w *watcher) between(before, after map[string]file) (found change) {
 	for _, files := range []map[string]file{before, after} {
 		for path, f := range files {
 			if before[path] != after[path] {
-				found = max(found, w.callsFor(path, f))
+				found = max(found, w.kindOf(path, f))
 			}
 		}
 	}
 	return found
 }
 
-func (w *watcher) callsFor(path string, f file) change {
+func (w *watcher) kindOf(path string, f file) change {
 	if live.ForPage(path) && (!f.embedded || within(w.page, path)) {
 		return pageChanged
 	}
@@ -77,7 +77,7 @@ func (w *watcher) renew(ctx context.Context, g *guard) error {
 func (w *watcher) acceptPage() {
 	handled := maps.Clone(w.handled)
 	for path, f := range w.scan() {
-		if w.callsFor(path, f) == pageChanged {
+		if w.kindOf(path, f) == pageChanged {
 			handled[path] = f
 		}
 	}

@@ -41,7 +41,7 @@ namespace Tickworld.Internal
                     Release.Announce(message);
                     break;
                 case "stopped":
-                    Input.WalkOn();
+                    Input.ResendMove();
                     break;
                 case "pong":
                     Input.Prediction?.Ponged((double)message.Need("t"), (long)message.Need("tick"));
@@ -84,13 +84,13 @@ namespace Tickworld.Internal
         private void Queued(JObject message)
         {
             KeepNewGuest(message);
-            invited = true;
-            dialler.Route.Arrived();
-            dialler.ForgetTries();
+            serverFound = true;
+            dialer.Route.Arrived();
+            dialer.ForgetTries();
             var timeout = (double)message.Need("heartbeatTimeout");
-            if (timeout != dialler.Heartbeat.HeartbeatTimeout) // or a queue that moves often would put off every ping
+            if (timeout != dialer.Heartbeat.HeartbeatTimeout) // or a queue that moves often would put off every ping
             {
-                dialler.Heartbeat = (timeout, dialler.Heartbeat.StaleAfter);
+                dialer.Heartbeat = (timeout, dialer.Heartbeat.StaleAfter);
                 link!.StartHeartbeat();
             }
             Announce(new StateChange(Seeking, queue: ((int)message.Need("place"), (int)message.Need("waiting"))));
@@ -109,9 +109,9 @@ namespace Tickworld.Internal
         {
             (Session, PlayerStatus, awaitingView) = (new Session(message), null, true);
             nextHellos.Clear();
-            dialler.Route.Arrived();
+            dialer.Route.Arrived();
             (Mirror.Player, Mirror.Interpolation.TickRate) = (Session.Id, Session.TickRate);
-            dialler.Heartbeat = ((double)message.Need("heartbeatTimeout"), (double?)message["staleAfter"] ?? 0);
+            dialer.Heartbeat = ((double)message.Need("heartbeatTimeout"), (double?)message["staleAfter"] ?? 0);
             wentBack = runs.Enter(Session, message.Need("run")) ?? wentBack;
             link!.StartHeartbeat();
             Input.Prediction?.Open(Session);
@@ -124,7 +124,7 @@ namespace Tickworld.Internal
         {
             if (!awaitingView) return;
             awaitingView = false;
-            dialler.ForgetTries();
+            dialer.ForgetTries();
             Announce(new StateChange(ClientState.Online));
             var (left, entered) = (world, Session!.World);
             world = entered;
@@ -157,7 +157,7 @@ namespace Tickworld.Internal
             {
                 KeepNewGuest(error);
                 var tryAgain = cause.RetryAfter > TimeSpan.Zero || cause.MovedTo != null;
-                invited |= tryAgain;
+                serverFound |= tryAgain;
                 if (tryAgain) Retry(cause);
                 else if (cause.Code is not ("bad_credentials" or "unknown_guest") || !TryNext()) RecoverOrClose(cause);
             }

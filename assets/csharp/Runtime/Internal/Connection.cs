@@ -15,7 +15,7 @@ namespace Tickworld.Internal
         /// <summary>In milliseconds. A server that is running answers a logout within five seconds.</summary>
         private const double ByePatience = 8000;
 
-        private readonly Dialler dialler;
+        private readonly Dialer dialer;
         private readonly Listeners listeners;
         private readonly Runs runs;
 
@@ -39,19 +39,19 @@ namespace Tickworld.Internal
         private int evictions;
         private Promise<Session>? entering;
 
-        /// <summary>Since the client was last told to enter, a server has had it wait or go elsewhere.</summary>
-        private bool invited;
+        /// <summary>Since the client was last told to enter, a server has had it wait or go elsewhere, so its address is right.</summary>
+        private bool serverFound;
 
         /// <summary>The world that the game was last told of.</summary>
         private string? world;
 
-        /// <summary>It is told once the new view is here.</summary>
+        /// <summary>A loss that the game will be told of once the new view is here.</summary>
         private WentBack? wentBack;
 
         public Connection(Uri url, ClientOptions options, Listeners listeners)
         {
             this.listeners = listeners;
-            dialler = new Dialler(url, options);
+            dialer = new Dialer(url, options);
             Mirror = new Mirror(listeners, options.Clock);
             Input = new Input(options);
             Release = new Release(listeners, options.Bindings);
@@ -96,9 +96,9 @@ namespace Tickworld.Internal
         public void Poll()
         {
             listeners.RunDeferred();
-            if (dialler.RetryIsDue) Dial();
+            if (dialer.RetryIsDue) Dial();
             while (link?.Receive() == true) listeners.RunDeferred();
-            if (leaving.Count > 0 && leaving.Values.Any(request => request.OwnBye && dialler.Options.Clock() - request.SentAt >= ByePatience))
+            if (leaving.Count > 0 && leaving.Values.Any(request => request.OwnBye && dialer.Options.Clock() - request.SentAt >= ByePatience))
             {
                 Close(new WorldException("logout", "the server did not answer"));
             }
@@ -114,9 +114,9 @@ namespace Tickworld.Internal
         public Task<Session> Enter(params JObject[] ways)
         {
             Stop(new WorldException("closed", "the client began another login"));
-            (hello, nextHellos, evictions, invited) = (ways[0], new(ways.Skip(1)), 0, false);
-            dialler.Route.Reset();
-            dialler.ForgetTries();
+            (hello, nextHellos, evictions, serverFound) = (ways[0], new(ways.Skip(1)), 0, false);
+            dialer.Route.Reset();
+            dialer.ForgetTries();
             Dial();
             entering = new Promise<Session>(listeners);
             Announce(new StateChange(ClientState.Connecting));
@@ -151,10 +151,9 @@ namespace Tickworld.Internal
 
         public void Lost(WorldException cause)
         {
-            if (link?.Heard == false) dialler.Route.Failed();
+            if (link?.Heard == false) dialer.Route.Failed();
             // A first login fails at once, since a wrong address is likelier than a passing fault.
-            var established = entering == null || Resuming || invited;
-            if (established && cause.Code is "unreachable" or "bad_update") Retry(cause);
+            if (entering == null || Resuming || serverFound) Retry(cause);
             else Close(cause);
         }
 
@@ -173,14 +172,14 @@ namespace Tickworld.Internal
         private Task<bool> Leave(long seq, bool ownBye)
         {
             var saved = new Promise<bool>(listeners);
-            leaving[seq] = (saved, ownBye, dialler.Options.Clock());
+            leaving[seq] = (saved, ownBye, dialer.Options.Clock());
             return saved.Task;
         }
 
         private void Dial()
         {
-            dialler.CancelRetry();
-            link = new Link(dialler, this);
+            dialer.CancelRetry();
+            link = new Link(dialer, this);
         }
 
         private void Retry(WorldException cause)
@@ -199,17 +198,17 @@ namespace Tickworld.Internal
             foreach (var request in leaving.Values) request.Saved.Reject(cause);
             leaving.Clear();
             HangUp();
-            if (cause.Code == "shutdown") dialler.ExpectRestart();
+            if (cause.Code == "shutdown") dialer.ExpectRestart();
             // The server is there and has said to wait, so however long that takes, it is no failure.
-            if (cause.Code is "maintenance" or "world_full" or "world_down") dialler.ForgetTries();
-            if (cause.MovedTo is { } address && dialler.Route.Follow(cause.World, address) is { } refusal)
+            if (cause.Code is "maintenance" or "world_full" or "world_down") dialer.ForgetTries();
+            if (cause.MovedTo is { } address && dialer.Route.Follow(cause.World, address) is { } refusal)
             {
                 Close(refusal);
                 return;
             }
-            var atOnce = cause.MovedTo != null && !dialler.Route.Circling;
+            var atOnce = cause.MovedTo != null && !dialer.Route.Circling;
             if (atOnce) Dial();
-            if ((atOnce ? TimeSpan.Zero : dialler.PlanRetry(cause.RetryAfter.TotalMilliseconds)) is not { } wait) Close(cause);
+            if ((atOnce ? TimeSpan.Zero : dialer.PlanRetry(cause.RetryAfter.TotalMilliseconds)) is not { } wait) Close(cause);
             else Announce(new StateChange(Seeking, cause, wait));
         }
 
@@ -220,7 +219,7 @@ namespace Tickworld.Internal
             Input.Suspend();
             runs.Suspend();
             SuspendAccountChanges();
-            dialler.CancelRetry();
+            dialer.CancelRetry();
         }
 
         private void Stop(WorldException cause, bool saved = false)

@@ -4,7 +4,7 @@ namespace Tickworld.Internal
     using System;
 
     /// <summary>Opens a client's sockets, and decides when to try again and when to give up.</summary>
-    internal sealed class Dialler
+    internal sealed class Dialer
     {
         private const double Jitter = 0.25;
         private static readonly string[] Subprotocols = { "world.v2" };
@@ -15,7 +15,7 @@ namespace Tickworld.Internal
         private int tries, quickTries;
         private double dueAt = double.PositiveInfinity;
 
-        public Dialler(Uri url, ClientOptions options) => (Route, Options) = (new Route(url), options);
+        public Dialer(Uri url, ClientOptions options) => (Route, Options) = (new Route(url), options);
 
         public Route Route { get; }
 

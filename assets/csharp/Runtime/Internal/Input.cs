@@ -92,7 +92,7 @@ namespace Tickworld.Internal
         }
 
         /// <summary>Sends the direction again, after the server has stopped the player for the silence of its link.</summary>
-        public void WalkOn() => Move(dir);
+        public void ResendMove() => Move(dir);
 
         public void Command(string name, string? shape, JToken args, double seen, bool durable, Action<Answer> settle)
         {

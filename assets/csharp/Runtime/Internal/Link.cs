@@ -16,7 +16,7 @@ namespace Tickworld.Internal
         /// <summary>The server sends an update at least once a second. Checks are milliseconds apart.</summary>
         private const int DoubtCheckEvery = 250, ChecksUntilDoubt = 8;
 
-        private readonly Dialler dialler;
+        private readonly Dialer dialer;
         private readonly Connection owner;
         private readonly Func<double> clock;
         private readonly DecoderV2 decoder = new();
@@ -28,9 +28,9 @@ namespace Tickworld.Internal
         /// <summary>The size of the next message, if the server has announced it. A socket shows no progress.</summary>
         private double incoming;
 
-        public Link(Dialler dialler, Connection owner)
+        public Link(Dialer dialer, Connection owner)
         {
-            (this.dialler, this.owner, clock, socket) = (dialler, owner, dialler.Options.Clock, dialler.Open());
+            (this.dialer, this.owner, clock, socket) = (dialer, owner, dialer.Options.Clock, dialer.Open());
             StartHeartbeat();
         }
 
@@ -43,7 +43,7 @@ namespace Tickworld.Internal
         /// <summary>Pings as often as the server's settings call for.</summary>
         public void StartHeartbeat()
         {
-            var (heartbeatTimeout, staleAfter) = dialler.Heartbeat;
+            var (heartbeatTimeout, staleAfter) = dialer.Heartbeat;
             pingEvery = Math.Min(heartbeatTimeout / 5, staleAfter > 0 ? staleAfter / 3 : double.MaxValue);
             maxSilentBeats = (int)Walk.Round(heartbeatTimeout / pingEvery) - 2;
             (nextBeat, nextCheck) = (clock() + pingEvery, clock() + DoubtCheckEvery);
@@ -72,14 +72,14 @@ namespace Tickworld.Internal
                     return false;
                 case SocketEvent.Opened:
                     opened = true;
-                    if (dialler.Options.Predict != null) Ping(); // so that the link's delay is known by the time it is let in
+                    if (dialer.Options.Predict != null) Ping(); // so that the link's delay is known by the time it is let in
                     Send(owner.Hello);
                     break;
                 case SocketEvent.Closed end when ByeIn(end.Reason) is { } bye:
                     Take(new SocketEvent.Text(bye)); // the socket has dropped the message itself
                     break;
                 case SocketEvent.Closed end:
-                    Lose(new WorldException("unreachable", $"the connection to {dialler.Url} closed ({end.Code}) {end.Reason}".TrimEnd()));
+                    Lose(new WorldException("unreachable", $"the connection to {dialer.Url} closed ({end.Code}) {end.Reason}".TrimEnd()));
                     break;
                 case var message:
                     Take(message);

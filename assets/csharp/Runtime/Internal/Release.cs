@@ -11,7 +11,7 @@ namespace Tickworld.Internal
         private readonly Listeners listeners;
         private readonly string? ownTypes;
         private (string? Build, string? Types)? server;
-        private bool untold;
+        private bool newBuildPending;
 
         public Release(Listeners listeners, string? ownTypes) => (this.listeners, this.ownTypes) = (listeners, ownTypes);
 
@@ -23,7 +23,7 @@ namespace Tickworld.Internal
         {
             var earlier = server;
             server = ((string?)admission["build"], (string?)admission["types"]);
-            untold |= earlier == null ? Outdated : earlier != server;
+            newBuildPending |= earlier == null ? Outdated : earlier != server;
             Set(null); // the server repeats one that still holds
         }
 
@@ -31,8 +31,8 @@ namespace Tickworld.Internal
         public void Online()
         {
             var outdated = Outdated;
-            if (untold) listeners.Defer(() => listeners.Call(listeners.NewBuild, outdated));
-            untold = false;
+            if (newBuildPending) listeners.Defer(() => listeners.Call(listeners.NewBuild, outdated));
+            newBuildPending = false;
         }
 
         /// <summary>Returns what a command is to carry for the server to check. While all types agree, that is nothing.</summary>
