@@ -14,65 +14,24 @@ import (
 	"github.com/tickworld/tickworld/internal/test/testkit"
 )
 
-// cluster is a folder in which a test runs PostgreSQL servers of its own.
+// cluster is the PostgreSQL servers of one test. It begins with the data folder "first".
 type cluster struct {
-	t        *testing.T
-	bin, dir string
+	testkit.Cluster
+	t *testing.T
 }
 
-// newCluster makes the data folder "first". PostgreSQL refuses to run as root, who hands it to the user postgres.
-func newCluster(t *testing.T) cluster {
-	debian, _ := filepath.Glob("/usr/lib/postgresql/*/bin/initdb")
-	initdb := testkit.Need(t, append([]string{"initdb"}, debian...)...)
-	dir, err := os.MkdirTemp("", "tickworld-cluster-")
-	ok(t, err)
-	t.Cleanup(func() { os.RemoveAll(dir) })
-	if os.Getuid() == 0 {
-		ok(t, exec.Command("chown", "postgres", dir).Run())
-	}
-	c := cluster{t, filepath.Dir(initdb), dir}
-	c.run("initdb", "-D", "first", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
-	return c
-}
-
-func (c cluster) try(program string, args ...string) error {
-	line := append([]string{filepath.Join(c.bin, program)}, args...)
-	if os.Getuid() == 0 {
-		line = append([]string{"runuser", "-u", "postgres", "--"}, line...)
-	}
-	command := exec.Command(line[0], line[1:]...)
-	command.Dir = c.dir
-	if output, err := command.CombinedOutput(); err != nil {
-		return fmt.Errorf("%s: %w\n%s", program, err, output)
-	}
-	return nil
-}
-
-func (c cluster) run(program string, args ...string) {
-	c.t.Helper()
-	ok(c.t, c.try(program, args...))
-}
+func newCluster(t *testing.T) cluster { return cluster{testkit.NewCluster(t, "first"), t} }
 
 // start serves a data folder until the test ends, and returns its address.
-func (c cluster) start(name string) string { return c.startAt(name, "127.0.0.1:"+freePort(c.t)) }
+func (c cluster) start(name string) string { return c.startAt(name, testkit.FreeAddress(c.t)) }
 
 func (c cluster) startAt(name, address string) string {
-	_, port, _ := net.SplitHostPort(address)
-	c.t.Cleanup(func() { c.try("pg_ctl", "-D", name, "-m", "immediate", "stop") })
-	c.run("pg_ctl", "-D", name, "-l", name+".log", "-w", "-o", "-h 127.0.0.1 -k '' -c fsync=off -p "+port, "start")
+	c.Start(name, address, "fsync=off")
 	return address
 }
 
 func (c cluster) at(hosts string) database {
 	return database{TB: c.t, url: "postgres://postgres@" + hosts + "/postgres?sslmode=disable"}
-}
-
-func freePort(t testing.TB) string {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	ok(t, err)
-	defer listener.Close()
-	_, port, _ := net.SplitHostPort(listener.Addr().String())
-	return port
 }
 
 // behindPgBouncer is the same database through a pooler with these lines of configuration.
@@ -84,7 +43,8 @@ func (d database) behindPgBouncer(settings string) database {
 	if password, has := address.User.Password(); has {
 		target += " password='" + password + "'"
 	}
-	port, file := freePort(d), filepath.Join(d.TempDir(), "pgbouncer.ini")
+	_, port, _ := net.SplitHostPort(testkit.FreeAddress(d))
+	file := filepath.Join(d.TempDir(), "pgbouncer.ini")
 	if os.Getuid() == 0 {
 		settings += "\nuser = nobody"
 	}

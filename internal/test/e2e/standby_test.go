@@ -140,9 +140,9 @@ func TestAStandbyLeavesAWorldAfterAnOutageOfBoth(t *testing.T) {
 	postgres, flags := startCluster(t), []string{"--save-every=200ms", "--save-timeout=3s", "--heartbeat-timeout=1m"}
 	old := startOn(t, postgres.url, "east", flags...)
 	next, alice := standBy(t, postgres.url, "east", flags...), old.join("Alice")
-	postgres.control("stop", "--mode=immediate")
+	postgres.crash()
 	old.awaitPaused()
-	postgres.control("start")
+	postgres.start()
 	old.awaitReady()
 	open(t, "pgx", postgres.url).idle("east", 5)
 	alice.logout()
