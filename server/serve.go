@@ -119,7 +119,7 @@ func (p *process) run(ctx context.Context) error {
 		return unlessStopped(ctx, err, log)
 	}
 	defer finishOrAbandon(func() { saves.Close() })
-	if err := dedicate(ctx, s, saves, p.GameName(), log); err != nil {
+	if err := p.dedicate(ctx, saves); err != nil {
 		return unlessStopped(ctx, err, log)
 	}
 
@@ -148,7 +148,7 @@ func (p *process) run(ctx context.Context) error {
 	public := web.PublicRoutes(s, p.client, hub, web.ListWorlds(saves, s.World, log), world)
 	p.gates[Players].Open(p.dev.Routes(web.WithBuild(p.build, beside(p.own[Players], public)), p.Stdout))
 	p.gates[Operators].Open(admin.Handler(admin.Config{
-		Name: s.World, Access: p.access(), World: world, Store: saves, Checker: checker,
+		Name: s.World, Access: p.access(), World: world, Store: saves, Checker: checker, NameHold: s.NameHold,
 		Metrics: metrics, Traffic: hub.Traffic, InTheClear: hub.InTheClear, Log: log,
 		Unbooked: func() ([]store.Holding, error) { return p.findUnbooked(ctx) },
 		Extend:   func(ours *http.ServeMux) http.Handler { return beside(p.own[Operators], ours) },

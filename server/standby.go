@@ -9,7 +9,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/tickworld/tickworld/internal/cli"
 	"github.com/tickworld/tickworld/internal/core/port"
 	"github.com/tickworld/tickworld/internal/net/web"
 	"github.com/tickworld/tickworld/internal/shell/machine"
@@ -78,15 +77,13 @@ func awaitDecision(ctx context.Context, look func(context.Context) (port.Incumbe
 
 // checkSaves finds what in the store would keep this build from starting. A player's save would not, so none is read.
 func (p *process) checkSaves(ctx context.Context) error {
-	saves, err := datatools.ReadPostgres(ctx, p.settings.Database)
+	saves, err := datatools.Read(ctx, "", p.settings.Database)
 	if err != nil {
 		return err
 	}
 	defer saves.Close()
-	if saves.Game != "" && saves.Game != p.settings.AdoptFrom {
-		if err := cli.CheckOwner("the database", saves.Game, p.GameName()); err != nil {
-			return err
-		}
+	if err := p.CheckOwner("the database", saves.Game, p.settings.AdoptFrom); err != nil {
+		return err
 	}
 	report, err := check.World(ctx, p.rules.Rules(), saves, check.Start{World: p.settings.World, TickRate: p.settings.TickRate, Trial: p.Trial})
 	if err != nil || report.Refused == 0 {

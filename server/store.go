@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"sync"
 
-	"github.com/tickworld/tickworld/internal/cli"
 	"github.com/tickworld/tickworld/internal/config"
 	"github.com/tickworld/tickworld/internal/net/admin"
 	"github.com/tickworld/tickworld/internal/store"
@@ -17,6 +16,7 @@ import (
 	"github.com/tickworld/tickworld/internal/store/datatools"
 	"github.com/tickworld/tickworld/internal/store/sqldb"
 	"github.com/tickworld/tickworld/internal/store/sqlstore"
+	"github.com/tickworld/tickworld/internal/tool/check"
 )
 
 // nameStore logs where the world is kept, and refuses to start one that the next deploy would wipe.
@@ -56,19 +56,30 @@ func openStore(ctx context.Context, s *config.Settings, backups *datatools.Backu
 }
 
 // dedicate makes the store this game's, or refuses one that is another's.
-func dedicate(ctx context.Context, s *config.Settings, saves *store.Store, game string, log *slog.Logger) error {
+func (p *process) dedicate(ctx context.Context, saves *store.Store) error {
+	s := p.settings
 	where := "the data folder " + s.Data
 	if s.Database != "" {
 		where = "the database"
 	}
-	owner, err := saves.Dedicate(ctx, game, s.AdoptFrom)
+	owner, err := saves.Dedicate(ctx, p.GameName(), s.AdoptFrom)
 	if err != nil {
 		return fmt.Errorf("cannot tell whose saves are in %s: %w", where, err)
 	}
 	if owner == "" {
-		log.Warn("this program was built from a list of files and has no server.Name, so any game may take its saves")
+		p.log.Warn("this program was built from a list of files and has no server.Name, so any game may take its saves")
 	}
-	return cli.CheckOwner(where, owner, game)
+	return p.CheckOwner(where, owner, s.AdoptFrom)
+}
+
+// findUnbooked reads the whole store, on a connection of its own, for the unique items that are not yet in the ledger.
+func (p *process) findUnbooked(ctx context.Context) ([]store.Holding, error) {
+	saves, err := datatools.Read(ctx, p.settings.Data, p.settings.Database)
+	if err != nil {
+		return nil, err
+	}
+	defer saves.Close()
+	return check.Unbooked(p.rules.Rules(), saves)
 }
 
 func newBackups(s *config.Settings, log *slog.Logger) *datatools.Backups {

@@ -85,6 +85,11 @@ func SetPassword(player ecs.Entity, hash port.Secret) Change {
 	return Request{Kind: protocol.TypeChangePassword, Player: player, PasswordHash: hash}.Apply
 }
 
+// Rename is an operator's: it renames a player, and holds its former name for a while.
+func Rename(player ecs.Entity, name string, hold time.Duration) Change {
+	return Request{Kind: protocol.TypeRename, Player: player, Name: name, Hold: hold}.Apply
+}
+
 // Delete kicks a player, deletes its account, and holds its name for a while.
 func Delete(player ecs.Entity, hold time.Duration) Change {
 	return Request{Kind: protocol.TypeDeleteAccount, Player: player, Hold: hold}.Apply

@@ -27,21 +27,17 @@ func (c *checkCommand) Run(ctx context.Context, s *config.Settings, p *Program) 
 	if err != nil {
 		return err
 	}
-	where, read := cmp.Or(c.File, s.Data), datatools.ReadSQLite
-	source, start := where, check.Start{TickRate: s.TickRate, Trial: p.Trial}
+	where, url, start := cmp.Or(c.File, s.Data), "", check.Start{TickRate: s.TickRate, Trial: p.Trial}
 	if s.Database != "" && c.File == "" {
-		where, source, read = "the database", s.Database, datatools.ReadPostgres
-		start.World = s.World
+		where, url, start.World = "the database", s.Database, s.World
 	}
-	saves, err := read(ctx, source)
+	saves, err := datatools.Read(ctx, where, url)
 	if err != nil {
 		return err
 	}
 	defer saves.Close()
-	if saves.Game != "" && saves.Game != s.AdoptFrom {
-		if err := CheckOwner(where, saves.Game, p.GameName()); err != nil {
-			return err
-		}
+	if err := p.CheckOwner(where, saves.Game, s.AdoptFrom); err != nil {
+		return err
 	}
 
 	fmt.Fprintf(p.Stdout, "Checking %s\n", where)

@@ -19,11 +19,7 @@ func (*exportCommand) Help() string {
 }
 
 func (c *exportCommand) Run(ctx context.Context, s *config.Settings, stdout io.Writer) error {
-	source, read := s.Data, datatools.ReadSQLite
-	if databaseOf(s) != "" {
-		source, read = s.Database, datatools.ReadPostgres
-	}
-	saves, err := read(ctx, source)
+	saves, err := datatools.Read(ctx, s.Data, databaseOf(s))
 	if err != nil {
 		return err
 	}

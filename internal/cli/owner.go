@@ -16,10 +16,11 @@ import (
 // GameName is the name under which the game owns its saves, or empty if it has none.
 func (p *Program) GameName() string { return cmp.Or(p.Name, mainPackage()) }
 
-// CheckOwner refuses saves that are another game's.
-func CheckOwner(where, owner, game string) error {
-	switch {
-	case owner != game && game == "":
+// CheckOwner refuses saves that belong to another game, unless --adopt-from names that one.
+func (p *Program) CheckOwner(where, owner, adoptFrom string) error {
+	switch game := p.GameName(); {
+	case owner == "" || owner == adoptFrom:
+	case game == "":
 		return fmt.Errorf("%s belongs to the game %q, and this program has no name: "+
 			"build its package instead of a list of files, or give it server.Name(%[2]q)", where, owner)
 	case owner != game:

@@ -12,7 +12,7 @@ import (
 	"github.com/tickworld/tickworld/internal/core/schema"
 )
 
-// These are the movements that no world can know of, and that every store therefore books itself.
+// To book a movement is to enter it in the ledger. No world can know of those in this file, so every store books them itself.
 
 // bookAmendment moves a letter's goods to another addressee, or with nil out of the game.
 func bookAmendment(letter port.Letter, to *port.Address, now int64) []port.Movement {
@@ -132,7 +132,7 @@ func BookLateSaves(movements []port.Movement, deleted func(players []ecs.Entity)
 }
 
 // HolderChanges returns how many of a unique item each holder gains by some movements, or below zero loses.
-// Its order is one for all worlds, so they cannot deadlock.
+// They are sorted, so that two worlds that write them cannot deadlock.
 func HolderChanges(movements []port.Movement) (changes []Holding) {
 	const mostCopies = 1 << 20 // only a save that was edited by hand can claim more, and no sum may overflow
 	places := map[Holding]int{}
@@ -153,11 +153,8 @@ func HolderChanges(movements []port.Movement) (changes []Holding) {
 			add(m, m.To, min(m.Count, mostCopies))
 		}
 	}
-	slices.SortFunc(changes, CompareHoldings)
+	slices.SortFunc(changes, func(a, b Holding) int {
+		return cmp.Or(cmp.Compare(a.Serial, b.Serial), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Holder.Place, b.Holder.Place), cmp.Compare(a.Holder.Entity, b.Holder.Entity))
+	})
 	return slices.DeleteFunc(changes, func(c Holding) bool { return c.Count == 0 })
-}
-
-// CompareHoldings orders by serial, kind and holder.
-func CompareHoldings(a, b Holding) int {
-	return cmp.Or(cmp.Compare(a.Serial, b.Serial), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Holder.Place, b.Holder.Place), cmp.Compare(a.Holder.Entity, b.Holder.Entity))
 }

@@ -33,7 +33,7 @@ func TestAWorldFollowsThePrimary(t *testing.T) {
 	c.at(second).awaitCount(`pg_tables WHERE tablename = 'worlds'`, 1)
 	c.at(second).awaitCount(`worlds WHERE checkpoint = 1`, 1)
 
-	reader, err := datatools.ReadPostgres(ctx, c.at(second).url)
+	reader, err := datatools.Read(ctx, "", c.at(second).url)
 	ok(t, err)
 	count, err := reader.Count()
 	reader.Close()
@@ -105,7 +105,7 @@ func TestPgBouncerInTransactionModeIsRefused(t *testing.T) {
 		}
 		_, err := pooled.with("schema", "game").tryOpen()
 		says(t, err, "use pool_mode = session")
-		_, err = datatools.ReadPostgres(ctx, pooled.with("schema", "game").url)
+		_, err = datatools.Read(ctx, "", pooled.with("schema", "game").url)
 		says(t, err, "use pool_mode = session")
 		pooled.exec(`DO $$ BEGIN ASSERT current_setting('search_path') <> 'game', 'a setting was left for others'; END $$`)
 	}

@@ -69,6 +69,14 @@ func (w *anyWorld) holdersOfSword() (holders []port.Holder) {
 	return holders
 }
 
+// swordIsWith checks who has the sword. The store in memory keeps no holders.
+func (w *anyWorld) swordIsWith(holders ...port.Holder) {
+	w.t.Helper()
+	if _, inMemory := w.Ledger.(memoryLedger); !inMemory {
+		equal(w.t, "the sword's holders", w.holdersOfSword(), holders)
+	}
+}
+
 func counts(movements []store.Movement) (all []int64) {
 	for _, m := range movements {
 		all = append(all, m.Count)
@@ -90,18 +98,9 @@ func TestMovementsAreBookedOnceAndReadFromBothSides(t *testing.T) {
 		equal(t, "Bob's", w.movementsOf(bob, 0, 9), []store.Movement{{Movement: gift, ID: 4, World: "main", FromName: "Alice", ToName: "Bob"}})
 		equal(t, "Alice's first page", counts(w.movementsOf(alice, 0, 3)), []int64{1, 1, 30})
 		equal(t, "her second", counts(w.movementsOf(alice, 2, 3)), []int64{100})
-		story, err := w.Ledger.OfItem(ctx, blade.Serial, 0, 9)
-		ok(t, err)
-		equal(t, "the sword's story", []any{len(story), story[0].Movement, story[1].Reason}, []any{2, gift, "forge"})
-		holdings, err := w.Ledger.Holders(ctx, []int64{5, blade.Serial})
-		ok(t, err)
-		equal(t, "its holder", holdings, []store.Holding{{Amount: blade, Holder: on(bob), Name: "Bob", World: "main"}})
 		equal(t, "the totals", w.totals(), "gold forge +0 -30, gold quest +100 -0, sword forge +1 -0")
 
 		day := store.DayOf(posted)
-		kinds, err := w.Ledger.Kinds(ctx, day, day)
-		ok(t, err)
-		equal(t, "the kinds", kinds, []string{"gold", "sword"})
 		for _, c := range []struct {
 			since, until store.Day
 			want         int
@@ -109,15 +108,36 @@ func TestMovementsAreBookedOnceAndReadFromBothSides(t *testing.T) {
 			totals, err := w.Ledger.Totals(ctx, "gold", c.since, c.until)
 			ok(t, err)
 			equal(t, "the totals of gold in some days", len(totals), c.want)
-			kinds, err = w.Ledger.Kinds(ctx, c.since, c.until)
+		}
+	})
+}
+
+func TestMovementsAreReadByItemAndByKind(t *testing.T) {
+	onBoth(t, func(t *testing.T, d database) {
+		w := d.begin("main", longLease)
+		alice, bob := w.create("Alice"), w.create("Bob")
+		gift := move(blade, on(alice), on(bob), "")
+		c := port.Checkpoint{Number: 1, Movements: []port.Movement{move(gold(100), nowhere, on(alice), "quest"), move(blade, nowhere, on(alice), "forge"), gift}}
+		ok(t, w.Commit(ctx, &c))
+		w.commit(c)
+
+		story, err := w.Ledger.OfItem(ctx, blade.Serial, 0, 9)
+		ok(t, err)
+		equal(t, "the sword's story", []any{len(story), story[0].Movement, story[1].Reason}, []any{2, gift, "forge"})
+		holdings, err := w.Ledger.Holders(ctx, []int64{5, blade.Serial})
+		ok(t, err)
+		equal(t, "its holder", holdings, []store.Holding{{Amount: blade, Holder: on(bob), Name: "Bob", World: "main"}})
+		day := store.DayOf(posted)
+		for days, want := range map[[2]store.Day][]string{{day, day}: {"gold", "sword"}, {day + 1, day + 9}: nil, {0, day - 1}: nil} {
+			kinds, err := w.Ledger.Kinds(ctx, days[0], days[1])
 			ok(t, err)
-			equal(t, "the kinds in those days", len(kinds), c.want)
+			equal(t, "the kinds in some days", kinds, want)
 		}
 	})
 }
 
 func TestTotalsNeitherOverflowNorGrowWithPlayersText(t *testing.T) {
-	onAll(t, func(t *testing.T, d anyDatabase) {
+	onBoth(t, func(t *testing.T, d database) {
 		w := d.begin("main", longLease)
 		for range 2 {
 			w.book(move(gold(math.MaxInt64), nowhere, on(0), "greed"), move(gold(math.MaxInt64), nowhere, on(0), "greed"))
@@ -159,7 +179,7 @@ func TestAFullLedgerDropsItsOldestMovementsAndKeepsTheRest(t *testing.T) {
 			ok(t, w.Ledger.Prune(ctx, step.Bounds))
 			equal(t, fmt.Sprint("within ", step.Bounds), counts(w.movementsOf(alice, 0, 9)), step.want)
 		}
-		equal(t, "the sword's holder", w.holdersOfSword(), []port.Holder{on(alice)})
+		w.swordIsWith(on(alice))
 		equal(t, "the totals", w.totals(), "gold quest +9 -0, sword forge +1 -0")
 	})
 }
@@ -185,10 +205,10 @@ func TestTheStoreBooksTheLettersThatItAmends(t *testing.T) {
 		w.commit(port.Checkpoint{Letters: []port.Letter{parcel}, Movements: []port.Movement{move(blade, nowhere, parcel.To.Holder(), "forge")}})
 		_, err := w.Letters.Amend(ctx, w.waiting(parcel.To)[0].ID, &bob)
 		ok(t, err)
-		equal(t, "the holder", w.holdersOfSword(), []port.Holder{bob.Holder()})
+		w.swordIsWith(bob.Holder())
 		_, err = w.Letters.Amend(ctx, w.waiting(bob)[0].ID, nil)
 		ok(t, err)
-		equal(t, "the holders", len(w.holdersOfSword()), 0)
+		w.swordIsWith()
 		equal(t, "the totals", w.totals(), "sword forge +1 -0, sword operator +0 -1")
 	})
 }
@@ -202,13 +222,13 @@ func TestADeletedAccountTakesItsGoodsEvenIfItsWorldHearsLate(t *testing.T) {
 		w.commit(c)
 		_, err := w.Accounts.Change(ctx, account.Delete(alice, 0))
 		ok(t, err)
-		equal(t, "the holders", len(w.holdersOfSword()), 0)
+		w.swordIsWith()
 		equal(t, "the totals", w.totals(), "gold deleted +0 -100, gold quest +100 -0, sword deleted +0 -1, sword forge +1 -0")
 
 		c = saving(alice, `{}`) // she has sold the sword meanwhile
 		c.Movements = []port.Movement{move(blade, on(alice), on(bob), ""), move(gold(8), nowhere, on(bob), "quest"), move(gold(8), on(bob), on(alice), "")}
 		w.commit(c)
-		equal(t, "the holder", w.holdersOfSword(), []port.Holder{on(bob)})
+		w.swordIsWith(on(bob))
 		equal(t, "the totals", w.totals(), "gold deleted +0 -108, gold quest +108 -0, sword deleted +1 -1, sword forge +1 -0")
 	})
 }
@@ -231,7 +251,7 @@ func TestTheGoodsOfADamagedSaveAreBookedOutEvenOnceTheirMovementsAreGone(t *test
 		repair.Players[0].Whole = true
 		w.commit(repair)
 		w.commit(repair)
-		equal(t, "the holder", w.holdersOfSword(), []port.Holder{on(alice)})
+		w.swordIsWith(on(alice))
 		_, err = w.Accounts.Change(ctx, account.Delete(bob, 0))
 		ok(t, err)
 		equal(t, "the totals", w.totals(), "gold deleted +0 -10, gold operator +0 -80, gold quest +100 -0, sword forge +1 -0, \uFFFD operator +0 -2")

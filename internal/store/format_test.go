@@ -80,11 +80,7 @@ func TestAnExportHasNoLetterThatWasMeantForAnother(t *testing.T) {
 }
 
 func (d database) read() *datatools.Reader {
-	read, source := datatools.ReadSQLite, d.dir
-	if d.url != "" {
-		read, source = datatools.ReadPostgres, d.url
-	}
-	r, err := read(ctx, source)
+	r, err := datatools.Read(ctx, d.dir, d.url)
 	ok(d, err)
 	d.Cleanup(r.Close)
 	return r

@@ -58,7 +58,7 @@ func TestOnlyAGuestIsExportedWithWhenItWasSeen(t *testing.T) {
 	w.create("Alice")
 	_, err := w.Accounts.Create(ctx, account.New{Name: "Guest 7", GuestHash: "hash"})
 	ok(t, err)
-	reader, err := datatools.ReadSQLite(ctx, filepath.Join(d.dir, "world.db"))
+	reader, err := datatools.Read(ctx, filepath.Join(d.dir, "world.db"), "")
 	ok(t, err)
 	defer reader.Close()
 	for name, seen := range map[string]bool{"Alice": false, "Guest 7": true} {

@@ -36,7 +36,7 @@ func (m *memory) connect() *store.Store {
 	return &store.Store{Saves: p, Records: memoryRecords{m.store, m}, Accounts: p, Letters: p, History: p, Ledger: memoryLedger{Ledger: &m.store.Ledger}}
 }
 
-// memoryLedger leaves out what keeps operators' requests apart, since those need a real server.
+// memoryLedger lacks the methods that only the admin routes call.
 type memoryLedger struct {
 	*memstore.Ledger
 	missingMethods

@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"sync"
 	"testing"
@@ -164,4 +165,12 @@ func TestACopyIntoPostgresLosesNothing(t *testing.T) {
 		equal(t, "the account", got, want)
 	}
 	equal(t, "the next player id", w.create("Carol"), gone+1)
+}
+
+func TestEveryKindOfRecordIsFilledIn(t *testing.T) {
+	for field, value := range reflect.ValueOf(*sqlite(t).open()).Fields() {
+		if value.IsNil() {
+			t.Errorf("db.store in package sqlstore leaves out %s", field.Name)
+		}
+	}
 }

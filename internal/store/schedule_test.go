@@ -125,7 +125,7 @@ func TestAStoreIsBackedUpBeforeItsFormatChanges(t *testing.T) {
 	d := database{TB: t, dir: t.TempDir()}
 	ok(t, os.CopyFS(d.dir, os.DirFS(filepath.Join(testkit.Root(), "internal/test/e2e/testdata/worlds/schema-1"))))
 	formatOf := func(path string) int {
-		reader, err := datatools.ReadSQLite(ctx, path)
+		reader, err := datatools.Read(ctx, path, "")
 		ok(t, err)
 		defer reader.Close()
 		return reader.Format

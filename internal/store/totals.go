@@ -82,37 +82,17 @@ func TotalsOf(movements []port.Movement) (totals []Total) {
 	return totals
 }
 
-// DailyTotals are the stored totals of one world, which nobody else is writing.
-type DailyTotals interface {
-	OfKinds(day Day, kinds []string) []Total
-	Count(Day) int
-}
-
-// AddToTotals returns the totals that some movements change, as they must now be stored.
-func AddToTotals(stored DailyTotals, movements []port.Movement) (changed []Total) {
-	for rest := TotalsOf(movements); len(rest) > 0; {
-		day := rest[0].Day
-		ofDay := slices.DeleteFunc(slices.Clone(rest), func(t Total) bool { return t.Day != day })
-		rest = slices.DeleteFunc(rest, func(t Total) bool { return t.Day == day })
-		changed = append(changed, addToDay(stored, day, ofDay)...)
-	}
-	return changed
-}
-
-func addToDay(stored DailyTotals, day Day, added []Total) []Total {
-	kinds := []string{Other}
-	for _, t := range added {
-		kinds = append(kinds, t.Kind)
-	}
-	slices.Sort(kinds)
+// AddToDay adds to the totals of one world's day, and returns those that change, as they must now be stored.
+// It is given the stored totals of the kinds that are added and of [Other]. Only for a new reason does it ask for the count of all.
+func AddToDay(stored []Total, count func() int, added []Total) []Total {
 	known := Labels{MostReasons: MostReasons, Most: MostTotals}
 	before := map[[2]string]Total{}
-	for _, t := range stored.OfKinds(day, slices.Compact(kinds)) {
+	for _, t := range stored {
 		before[[2]string{t.Kind, t.Reason}] = t
 		known.add(t.Kind, t.Reason)
 	}
 	if slices.ContainsFunc(added, func(t Total) bool { return !known.reasons[t.Kind][t.Reason] }) {
-		known.count = stored.Count(day)
+		known.count = count()
 	}
 	for i, t := range added {
 		added[i].Kind, added[i].Reason = known.Admit(t.Kind, t.Reason)

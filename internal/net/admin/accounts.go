@@ -2,21 +2,12 @@ package admin
 
 import (
 	"context"
-	"errors"
 	"net/http"
 	"time"
 
 	"github.com/tickworld/tickworld/internal/account"
 	"github.com/tickworld/tickworld/internal/core/port"
 )
-
-func (c *Config) addAccountRoutes(routes *http.ServeMux) {
-	routes.Handle("POST /players/{name}/ban", c.accountRoute(c.ban))
-	routes.Handle("POST /players/{name}/unban", c.accountRoute(c.unban))
-	routes.Handle("POST /players/{name}/rename", c.accountRoute(c.rename))
-	routes.Handle("PUT /players/{name}/roles/{role}", c.accountRoute(c.setRole))
-	routes.Handle("DELETE /players/{name}/roles/{role}", c.accountRoute(c.setRole))
-}
 
 func (c *Config) ban(ctx context.Context, call call) (any, error) {
 	var body struct{ Reason, For, Until string }
@@ -44,8 +35,7 @@ func (c *Config) ban(ctx context.Context, call call) (any, error) {
 		}
 		ban.Until = end.UnixMilli()
 	}
-	notice, err := c.Store.Accounts.Change(ctx, account.Ban(ban))
-	return c.enforce(ctx, notice, err)
+	return c.change(ctx, account.Ban(ban))
 }
 
 func (c *Config) unban(ctx context.Context, call call) (any, error) {
@@ -61,17 +51,12 @@ func (c *Config) rename(ctx context.Context, call call) (any, error) {
 	if err := call.decode(&body); err != nil {
 		return nil, err
 	}
-	notice, err := c.Checker.Rename(ctx, call.account.ID, body.Name)
-	return c.enforce(ctx, notice, err)
+	return c.change(ctx, account.Rename(call.account.ID, body.Name, c.NameHold))
 }
 
 func (c *Config) setRole(ctx context.Context, call call) (any, error) {
 	if _, err := call.reason(); err != nil {
 		return nil, err
 	}
-	notice, err := c.Store.Accounts.Change(ctx, account.SetRole(call.account.ID, call.request.PathValue("role"), call.request.Method == http.MethodPut))
-	if errors.Is(err, account.ErrBadRole) || errors.Is(err, account.ErrManyRoles) {
-		return nil, badRequest("%v", err)
-	}
-	return c.enforce(ctx, notice, err)
+	return c.change(ctx, account.SetRole(call.account.ID, call.request.PathValue("role"), call.request.Method == http.MethodPut))
 }

@@ -48,12 +48,11 @@ type trail struct {
 }
 
 func (c *Config) listAudit(ctx context.Context, call call) (any, error) {
-	query := call.request.URL.Query()
-	before, err := parseID("before", cmp.Or(query.Get("before"), "0"))
+	before, err := call.queryID("before")
 	if err != nil {
 		return nil, err
 	}
-	player, err := parseID("player", cmp.Or(query.Get("player"), "0"))
+	player, err := call.queryID("player")
 	if err != nil {
 		return nil, err
 	}

@@ -65,10 +65,10 @@ func (a Access) requireToken(next http.Handler) http.Handler {
 	})
 }
 
-func (a Access) hasToken(r *http.Request) bool { return bears(r, a.Token) }
+func (a Access) hasToken(r *http.Request) bool { return hasBearer(r, a.Token) }
 
-// bears reports whether a request has a secret as its bearer token.
-func bears(r *http.Request, secret string) bool {
+// hasBearer reports whether a request has a secret as its bearer token.
+func hasBearer(r *http.Request, secret string) bool {
 	scheme, offered, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	got, want := sha256.Sum256([]byte(strings.TrimSpace(offered))), sha256.Sum256([]byte(secret)) // of one length, so timing tells nothing
 	return secret != "" && strings.EqualFold(scheme, "Bearer") && subtle.ConstantTimeCompare(got[:], want[:]) == 1

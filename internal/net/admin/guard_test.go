@@ -143,6 +143,7 @@ func TestBadBodiesChangeNothing(t *testing.T) {
 		{"POST /players/Alice/ban", "{\"reason\":\"caf\xe9\"}", 400, "UTF-8"},
 		{"POST /players/Alice/ban", `{"raeson":"spam"}`, 400, "raeson"},
 		{"POST /players/Alice/ban", `{"reason":5}`, 400, "reason must be a string"},
+		{"PUT /maintenance", `{"drain":"yes"}`, 400, "drain must be true or false"},
 		{"POST /players/Alice/kick", `["spam"]`, 400, "object"},
 		{"POST /players/Alice/kick", `{"reason":"` + strings.Repeat("x", 201) + `"}`, 400, "200"},
 		{"POST /players/Alice/password", `{"password":"short"}`, 400, "8"},

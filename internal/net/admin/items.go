@@ -138,7 +138,7 @@ func (c *Config) labelOf(ctx context.Context, h store.Holding) string {
 
 var errRepeat = errors.New("the letter is a repeat")
 
-// postLetter posts a letter from outside. Most hold no unique item, and are posted at the first asking.
+// postLetter posts a letter from outside. The core posts it at once unless it holds unique items, which must be checked first.
 func (c letterRoutes) postLetter(ctx context.Context, post port.Post, entry port.Entry) error {
 	screen := post
 	screen.Screen = true

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"net/http"
 	"strconv"
 	"strings"
 	"time"
@@ -21,14 +20,10 @@ const (
 	mostDays         = 366
 )
 
-func (c *Config) addLedgerRoutes(mux *http.ServeMux) {
-	mux.Handle("GET /players/{name}/movements", c.accountRoute(func(ctx context.Context, call call) (any, error) {
-		return listMovements(ctx, call, nil, func(ctx context.Context, before int64, most int) ([]store.Movement, error) {
-			return c.Store.Ledger.OfPlayer(ctx, call.account.ID, before, most)
-		})
-	}))
-	mux.Handle("GET /items/{serial}", c.route(http.StatusOK, c.showItem))
-	mux.Handle("GET /goods", c.route(http.StatusOK, c.showTotals))
+func (c *Config) showMovements(ctx context.Context, call call) (any, error) {
+	return listMovements(ctx, call, nil, func(ctx context.Context, before int64, most int) ([]store.Movement, error) {
+		return c.Store.Ledger.OfPlayer(ctx, call.account.ID, before, most)
+	})
 }
 
 // shownHolder is one side of a movement.
@@ -85,7 +80,7 @@ type ledgerPage struct {
 type movementReader func(ctx context.Context, before int64, most int) ([]store.Movement, error)
 
 func listMovements(ctx context.Context, call call, holders []shownHolding, read movementReader) (any, error) {
-	before, err := parseID("before", cmp.Or(call.request.URL.Query().Get("before"), "0"))
+	before, err := call.queryID("before")
 	if err != nil {
 		return nil, err
 	}
@@ -114,7 +109,7 @@ func showMovement(m store.Movement) shownMovement {
 // fileOfMovements reads the first rows at once, so that a store that is down gets a proper error.
 func fileOfMovements(call call, before int64, read movementReader) (csvFile, error) {
 	more := func() (rows [][]any, _ error) {
-		ctx, cancel := context.WithTimeout(call.request.Context(), patience)
+		ctx, cancel := context.WithTimeout(call.request.Context(), requestTimeout)
 		defer cancel()
 		movements, err := read(ctx, before, movementsInARead)
 		for _, m := range movements {

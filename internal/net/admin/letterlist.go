@@ -7,12 +7,9 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/prometheus/client_golang/prometheus"
-
 	"github.com/tickworld/tickworld/ecs"
 	"github.com/tickworld/tickworld/internal/account"
 	"github.com/tickworld/tickworld/internal/core/port"
-	"github.com/tickworld/tickworld/internal/store"
 )
 
 const lettersInAList = 100
@@ -41,8 +38,11 @@ type waitingLetter struct {
 	Damaged   []byte          `json:"damagedBody,omitempty"` // in its place if it is not JSON
 }
 
-func (c letterRoutes) findLetters(ctx context.Context, call call) (any, error) {
+// addressee returns the one whose letters a request asks for, or nil for all.
+func (call call) addressee() (*port.Address, error) {
 	switch query := call.request.URL.Query(); {
+	case call.account.ID != 0:
+		return &port.Address{Player: call.account.ID}, nil
 	case query.Has("player") && query.Has("world"):
 		return nil, badRequest("give a player or a world, not both")
 	case query.Has("player"):
@@ -50,19 +50,21 @@ func (c letterRoutes) findLetters(ctx context.Context, call call) (any, error) {
 		if err != nil {
 			return nil, badRequest("player must be an id; for a name, use /players/{name}/letters")
 		}
-		return c.listLetters(ctx, call, &port.Address{Player: ecs.Entity(id)})
+		return &port.Address{Player: ecs.Entity(id)}, nil
 	case query.Has("world"):
-		return c.listLetters(ctx, call, &port.Address{World: query.Get("world")})
+		return &port.Address{World: query.Get("world")}, nil
 	}
-	return c.listLetters(ctx, call, nil)
+	return nil, nil
 }
 
-func (c letterRoutes) listLetters(ctx context.Context, call call, to *port.Address) (_ any, err error) {
-	var after uint64
-	if text := call.request.URL.Query().Get("after"); text != "" {
-		if after, err = strconv.ParseUint(text, 10, 63); err != nil {
-			return nil, badRequest("after must be a letter's id")
-		}
+func (c letterRoutes) listLetters(ctx context.Context, call call) (any, error) {
+	to, err := call.addressee()
+	if err != nil {
+		return nil, err
+	}
+	after, err := call.queryID("after")
+	if err != nil {
+		return nil, err
 	}
 	letters, err := c.Store.Letters.List(ctx, to, port.LetterID(after), lettersInAList+1)
 	if err != nil {
@@ -73,7 +75,7 @@ func (c letterRoutes) listLetters(ctx context.Context, call call, to *port.Addre
 		letters, list.Next = letters[:lettersInAList], letters[lettersInAList-1].ID
 	}
 	for _, letter := range letters {
-		shown, err := c.show(ctx, letter)
+		shown, err := c.showLetter(ctx, letter)
 		if err != nil {
 			return nil, err
 		}
@@ -86,7 +88,7 @@ func (c letterRoutes) listLetters(ctx context.Context, call call, to *port.Addre
 	return list, err
 }
 
-func (c letterRoutes) show(ctx context.Context, l port.Letter) (waitingLetter, error) {
+func (c letterRoutes) showLetter(ctx context.Context, l port.Letter) (waitingLetter, error) {
 	shown := waitingLetter{ID: l.ID, World: l.To.World, Type: l.Type, Version: l.Version, Posted: l.Posted, Body: l.Body}
 	shown.NotBefore, shown.Expires, shown.Returned, shown.SetAside = l.Due, l.Expires, l.Returned, l.SetAside
 	if !json.Valid(l.Body) {
@@ -115,7 +117,7 @@ func (c letterRoutes) explainWaits(ctx context.Context, letters []waitingLetter)
 			l.WaitsFor = "operator"
 		case l.NotBefore > time.Now().UnixMilli():
 			l.WaitsFor = "time"
-		case l.Player == nil && l.World != c.Name && !port.Directory(worlds).Find(l.World).Up:
+		case l.Player == nil && l.World != c.Name && !worlds.Find(l.World).Up:
 			l.WaitsFor = "world"
 		case l.Player == nil:
 			l.WaitsFor = "game"
@@ -129,26 +131,4 @@ func (c letterRoutes) explainWaits(ctx context.Context, letters []waitingLetter)
 		}
 	}
 	return err
-}
-
-// backlog is the metrics of the letters that wait. They are left out while the store does not answer.
-type backlog struct{ store *store.Store }
-
-var (
-	lettersWaiting = prometheus.NewDesc("world_letters_waiting", "Letters that wait in the store, for any world.", nil, nil)
-	oldestLetter   = prometheus.NewDesc("world_oldest_letter_age_seconds", "The longest that any of them has been due.", nil, nil)
-)
-
-func (backlog) Describe(all chan<- *prometheus.Desc) {
-	all <- lettersWaiting
-	all <- oldestLetter
-}
-
-func (b backlog) Collect(all chan<- prometheus.Metric) {
-	ctx, cancel := context.WithTimeout(context.Background(), 250*time.Millisecond) // the other metrics matter most in an outage
-	defer cancel()
-	if letters, oldest, err := b.store.Letters.Backlog(ctx); err == nil {
-		all <- prometheus.MustNewConstMetric(lettersWaiting, prometheus.GaugeValue, float64(letters))
-		all <- prometheus.MustNewConstMetric(oldestLetter, prometheus.GaugeValue, oldest.Seconds())
-	}
 }

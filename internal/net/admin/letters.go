@@ -23,25 +23,12 @@ const (
 // letterRoutes post, list, re-address and delete letters.
 type letterRoutes struct{ *Config }
 
-func (c letterRoutes) addTo(mux *http.ServeMux) {
-	c.Metrics.registry.MustRegister(backlog{c.Store})
-	mux.Handle("POST /players/{name}/letters/{type}", c.accountRoute(func(ctx context.Context, call call) (any, error) {
-		return c.post(ctx, call, port.Address{Player: call.account.ID})
-	}))
-	mux.Handle("POST /letters/{type}", c.route(http.StatusOK, func(ctx context.Context, call call) (any, error) {
-		return c.post(ctx, call, port.Address{World: c.Name})
-	}))
-	mux.Handle("GET /players/{name}/letters", c.accountRoute(func(ctx context.Context, call call) (any, error) {
-		return c.listLetters(ctx, call, &port.Address{Player: call.account.ID})
-	}))
-	mux.Handle("GET /letters", c.route(http.StatusOK, c.findLetters))
-	mux.Handle("PUT /letters/{id}/to", c.route(http.StatusOK, c.readdress))
-	mux.Handle("DELETE /letters/{id}", c.route(http.StatusOK, func(ctx context.Context, call call) (any, error) {
-		return c.amend(ctx, call, nil)
-	}))
-}
-
-func (c letterRoutes) post(ctx context.Context, call call, to port.Address) (any, error) {
+// post sends a letter to the route's player, or if it has none to this world.
+func (c letterRoutes) post(ctx context.Context, call call) (any, error) {
+	to := port.Address{Player: call.account.ID}
+	if to.Player == 0 {
+		to.World = c.Name
+	}
 	keys := call.request.Header.Values("Idempotency-Key")
 	switch {
 	case len(call.body) == 0 || string(call.body) == "null":
@@ -51,13 +38,15 @@ func (c letterRoutes) post(ctx context.Context, call call, to port.Address) (any
 	case len(keys) > 1 || len(keys) == 1 && keys[0] == "": // the caller counts on a key that would not work
 		return nil, badRequest("give one Idempotency-Key that is not empty, or none")
 	}
-	if err := c.Store.Letters.CheckRoom(ctx, to, call.request.PathValue("type")); errors.Is(err, store.ErrFull) {
-		return nil, refusal{http.StatusTooManyRequests, err.Error()}
-	} else if err != nil {
+	if err := c.Store.Letters.CheckRoom(ctx, to, call.request.PathValue("type")); err != nil {
 		return nil, err
 	}
 	post := port.Post{To: to, Type: call.request.PathValue("type"), Body: call.body, Key: []byte(call.request.Header.Get("Idempotency-Key"))}
 	return done{OK: true}, c.postLetter(ctx, post, entry(ctx, to.Player, "post-letter", post.Type))
+}
+
+func (c letterRoutes) deleteLetter(ctx context.Context, call call) (any, error) {
+	return c.amend(ctx, call, nil)
 }
 
 func (c letterRoutes) readdress(ctx context.Context, call call) (any, error) {
@@ -104,12 +93,7 @@ func (c letterRoutes) amend(ctx context.Context, call call, to *port.Address) (a
 	}
 	for try := 1; ; try++ {
 		forCore, err := c.Store.Letters.Amend(ctx, port.LetterID(id), to)
-		switch _, held := errors.AsType[store.OwnedError](err); {
-		case held:
-			return nil, refusal{http.StatusConflict, err.Error()}
-		case errors.Is(err, store.ErrNoLetter):
-			return nil, refusal{http.StatusNotFound, err.Error()}
-		case forCore == nil:
+		if forCore == nil {
 			return done{OK: true}, err
 		}
 		switch answer, err := c.World.Ask(ctx, port.Request{Amendment: forCore, Entry: store.AmendmentEntry(ctx, forCore)}); {

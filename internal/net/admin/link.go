@@ -30,7 +30,7 @@ func (l *Link) Fragment() string {
 // redeem answers with the token if the request bears the code.
 func (l *Link) redeem(token string) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		if l == nil || !bears(r, l.code) || time.Now().After(l.expires) || l.used.Swap(true) {
+		if l == nil || !hasBearer(r, l.code) || time.Now().After(l.expires) || l.used.Swap(true) {
 			fail(w, http.StatusUnauthorized, "that link has been used, or has expired")
 			return
 		}

@@ -1,6 +1,7 @@
 package admin
 
 import (
+	"context"
 	"net/http"
 	"strings"
 	"sync"
@@ -22,7 +23,7 @@ import (
 type Metrics struct {
 	registry *prometheus.Registry
 	budget   time.Duration
-	recent   history
+	recent   recentTicks
 
 	ticks, checkpoints        prometheus.Histogram
 	skipped, checkpointErrors prometheus.Counter
@@ -37,7 +38,7 @@ type Metrics struct {
 
 type system struct {
 	seconds prometheus.Counter
-	column  int // in the history
+	column  int // in the chart
 }
 
 // NewMetrics returns the metrics of a world whose ticks each have this budget.
@@ -56,7 +57,7 @@ func NewMetrics(budget time.Duration) *Metrics {
 	return &Metrics{
 		registry: registry,
 		budget:   budget,
-		recent:   history{failed: map[string]failure{}},
+		recent:   recentTicks{failed: map[string]failure{}},
 		ticks: add.NewHistogram(prometheus.HistogramOpts{
 			Name: "world_tick_seconds", Help: "Time taken by a tick.",
 			Buckets: prometheus.ExponentialBuckets(budget.Seconds()/256, 2, 13), // the ninth is the budget
@@ -82,6 +83,15 @@ func NewMetrics(budget time.Duration) *Metrics {
 			port.TopicLosses:    counter("world_topic_losses_total", "Times that published events were dropped.", "cause"),
 		},
 	}
+}
+
+// AddBackups adds the metrics of scheduled backups. The age is in seconds. Call it at most once.
+func (m *Metrics) AddBackups(every time.Duration, age func() float64, failures func() uint64) {
+	add := promauto.With(m.registry)
+	add.NewGauge(prometheus.GaugeOpts{Name: "world_backup_interval_seconds", Help: "The time between scheduled backups."}).Set(every.Seconds())
+	add.NewGaugeFunc(prometheus.GaugeOpts{Name: "world_backup_age_seconds", Help: "Age of the newest verified backup; infinite if there is none."}, age)
+	add.NewCounterFunc(prometheus.CounterOpts{Name: "world_backup_failures_total", Help: "Scheduled backups that failed."},
+		func() float64 { return float64(failures()) })
 }
 
 // Tick records one tick. It allocates only when it meets a system for the first time.
@@ -171,5 +181,27 @@ func passes(check func() error) func() float64 {
 			return 0
 		}
 		return 1
+	}
+}
+
+// backlog is the metrics of the letters that wait. They are left out while the store does not answer.
+type backlog struct{ store *store.Store }
+
+var (
+	lettersWaiting = prometheus.NewDesc("world_letters_waiting", "Letters that wait in the store, for any world.", nil, nil)
+	oldestLetter   = prometheus.NewDesc("world_oldest_letter_age_seconds", "The longest that any of them has been due.", nil, nil)
+)
+
+func (backlog) Describe(all chan<- *prometheus.Desc) {
+	all <- lettersWaiting
+	all <- oldestLetter
+}
+
+func (b backlog) Collect(all chan<- prometheus.Metric) {
+	ctx, cancel := context.WithTimeout(context.Background(), 250*time.Millisecond) // the other metrics matter most in an outage
+	defer cancel()
+	if letters, oldest, err := b.store.Letters.Backlog(ctx); err == nil {
+		all <- prometheus.MustNewConstMetric(lettersWaiting, prometheus.GaugeValue, float64(letters))
+		all <- prometheus.MustNewConstMetric(oldestLetter, prometheus.GaugeValue, oldest.Seconds())
 	}
 }

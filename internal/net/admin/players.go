@@ -5,12 +5,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/tickworld/tickworld/ecs"
 	"github.com/tickworld/tickworld/internal/account"
 	"github.com/tickworld/tickworld/internal/core/port"
 	"github.com/tickworld/tickworld/internal/core/schema"
+	"github.com/tickworld/tickworld/internal/store"
 )
 
 const longestReason = 200 // characters
@@ -23,20 +23,22 @@ type done struct {
 
 // shownAccount is what operators see of a player's record.
 type shownAccount struct {
-	ID         ecs.Entity      `json:"id"`
-	Name       string          `json:"name"`
-	Banned     bool            `json:"banned"`
-	BanReason  string          `json:"banReason,omitempty"`
-	BanUntil   int64           `json:"banUntil,omitempty"` // Unix milliseconds
-	Guest      bool            `json:"guest,omitempty"`
-	Roles      []string        `json:"roles,omitempty"`      // those that operators granted
-	TokenRoles []string        `json:"tokenRoles,omitempty"` // those of its last JWT
-	Subject    string          `json:"subject,omitempty"`
-	Save       json.RawMessage `json:"save"`                  // null before the player's first entry
-	Damaged    []byte          `json:"damagedSave,omitempty"` // in its place if it is not JSON
+	ID         ecs.Entity `json:"id"`
+	Name       string     `json:"name"`
+	Banned     bool       `json:"banned"`
+	BanReason  string     `json:"banReason,omitempty"`
+	BanUntil   int64      `json:"banUntil,omitempty"` // Unix milliseconds
+	Guest      bool       `json:"guest,omitempty"`
+	Roles      []string   `json:"roles,omitempty"`      // those that operators granted
+	TokenRoles []string   `json:"tokenRoles,omitempty"` // those of its last JWT
+	Subject    string     `json:"subject,omitempty"`
+	store.Document
 
 	World string `json:"world,omitempty"` // in which it has a session
 }
+
+// newAccount is the one answer whose status is 201.
+type newAccount shownAccount
 
 func (c *Config) create(ctx context.Context, call call) (any, error) {
 	var body struct{ Name, Password string }
@@ -44,7 +46,7 @@ func (c *Config) create(ctx context.Context, call call) (any, error) {
 		return nil, err
 	}
 	made, err := c.Checker.SignUp(ctx, body.Name, port.Secret(body.Password))
-	return shownAccount{ID: made.ID, Name: made.Name}, err
+	return newAccount{ID: made.ID, Name: made.Name}, err
 }
 
 func (c *Config) inspect(ctx context.Context, call call) (any, error) {
@@ -52,11 +54,7 @@ func (c *Config) inspect(ctx context.Context, call call) (any, error) {
 	stored, err := c.Store.Peek(ctx, a.ID)
 	shown := shownAccount{ID: a.ID, Name: a.Name, Banned: a.Banned, BanReason: a.BanReason, Subject: a.Subject}
 	shown.BanUntil, shown.Guest, shown.Roles, shown.TokenRoles = a.BanUntil, a.Guest(), a.Roles.List(), a.TokenRoles.List()
-	if save := port.JoinSave(stored.Save, stored.Parts); json.Valid(save) && utf8.Valid(save) {
-		shown.Save = save
-	} else {
-		shown.Damaged = save
-	}
+	shown.Document = store.DocumentOf(port.JoinSave(stored.Save, stored.Parts))
 	if err == nil {
 		shown.World, err = c.worldOf(ctx, a.ID)
 	}
@@ -68,8 +66,7 @@ func (c *Config) kick(ctx context.Context, call call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	notice, err := c.Store.Accounts.Change(ctx, account.Kick(call.account.ID, reason))
-	return c.enforce(ctx, notice, err)
+	return c.change(ctx, account.Kick(call.account.ID, reason))
 }
 
 func (c *Config) setPassword(ctx context.Context, call call) (any, error) {
@@ -81,17 +78,16 @@ func (c *Config) setPassword(ctx context.Context, call call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	notice, err := c.Store.Accounts.Change(ctx, account.SetPassword(call.account.ID, hash))
-	return c.enforce(ctx, notice, err)
+	return c.change(ctx, account.SetPassword(call.account.ID, hash))
 }
 
 func (c *Config) delete(ctx context.Context, call call) (any, error) {
-	notice, err := c.Checker.Delete(ctx, call.account.ID)
-	return c.enforce(ctx, notice, err)
+	return c.change(ctx, account.Delete(call.account.ID, c.NameHold))
 }
 
-// enforce takes what the store made of a change, and waits until it is in force here and in every other world.
-func (c *Config) enforce(ctx context.Context, notice port.Notice, err error) (any, error) {
+// change stores a change to an account, and waits until it is in force here and in every other world.
+func (c *Config) change(ctx context.Context, change account.Change) (any, error) {
+	notice, err := c.Store.Accounts.Change(ctx, change)
 	if err != nil {
 		return nil, err
 	}
@@ -106,7 +102,7 @@ func (c *Config) enforce(ctx context.Context, notice port.Notice, err error) (an
 
 // repair takes the save itself, or the whole answer of inspect with the save edited in place.
 func (c *Config) repair(ctx context.Context, call call) (any, error) {
-	var whole shownAccount
+	var whole store.Document
 	if json.Unmarshal(schema.PreferExactKeys(call.body, &whole), &whole) == nil && whole.Save != nil {
 		if whole.Damaged != nil && string(whole.Save) == "null" {
 			return nil, badRequest("put the fixed save under \"save\"; to start the player afresh, send null alone")

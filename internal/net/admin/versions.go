@@ -2,7 +2,6 @@ package admin
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -15,16 +14,6 @@ import (
 
 // historyRoutes list, compare and restore the earlier versions of a save.
 type historyRoutes struct{ *Config }
-
-func (c historyRoutes) addTo(mux *http.ServeMux) {
-	mux.Handle("GET /players/{name}/history", c.accountRoute(c.listVersions))
-	mux.Handle("GET /players/{name}/history/{version}", c.accountRoute(c.showVersion))
-	mux.Handle("GET /players/{name}/history/{version}/diff", c.accountRoute(c.compareVersions))
-	mux.Handle("GET /players/{name}/history/{version}/goods", c.accountRoute(c.previewRestore))
-	mux.Handle("POST /players/{name}/history/{version}/restore", c.accountRoute(c.restore))
-	mux.Handle("GET /players/{name}/audit", c.accountRoute(c.listAudit))
-	mux.Handle("GET /audit", c.route(http.StatusOK, c.listAudit))
-}
 
 func (c historyRoutes) listVersions(ctx context.Context, call call) (any, error) {
 	versions, err := c.Store.History.Versions(ctx, call.account.ID)
@@ -54,7 +43,9 @@ func (c historyRoutes) compareVersions(ctx context.Context, call call) (any, err
 	if other := call.request.URL.Query().Get("to"); other != "" {
 		_, to, err = c.version(ctx, call, other)
 	} else {
-		to, err = c.storedSave(ctx, call.account)
+		var stored port.Loaded
+		stored, err = c.Store.Peek(ctx, call.account.ID)
+		to = port.JoinSave(stored.Save, stored.Parts)
 	}
 	if err != nil {
 		return nil, err
@@ -62,25 +53,17 @@ func (c historyRoutes) compareVersions(ctx context.Context, call call) (any, err
 	return compare(from, to)
 }
 
-func (c historyRoutes) storedSave(ctx context.Context, a account.Account) ([]byte, error) {
-	stored, err := c.Store.Peek(ctx, a.ID)
-	return port.JoinSave(stored.Save, stored.Parts), err
-}
-
 // restore is a repair, and so cannot race a login in any world.
 func (c historyRoutes) restore(ctx context.Context, call call) (any, error) {
 	var body struct {
-		Kick   json.RawMessage
+		Kick   bool `json:"kick"`
 		Reason string
 	}
 	if err := call.decode(&body); err != nil {
 		return nil, err
 	}
-	var mayKick bool
-	if body.Kick != nil && json.Unmarshal(body.Kick, &mayKick) != nil {
-		return nil, badRequest("kick must be true or false")
-	} else if !isOneLine(body.Reason) {
-		return nil, badRequest("a reason is one line of at most %d characters", longestReason)
+	if _, err := checkReason(body.Reason); err != nil {
+		return nil, err
 	}
 	version, save, err := c.version(ctx, call, call.request.PathValue("version"))
 	if err != nil {
@@ -92,11 +75,10 @@ func (c historyRoutes) restore(ctx context.Context, call call) (any, error) {
 		return nil, err
 	}
 	r.request.Repair.Restore = &port.Restore{Keys: version.Keys}
-	if err = r.write(ctx); !mayKick || !isOnline(err) {
+	if err = r.write(ctx); !body.Kick || !isOnline(err) {
 		return done{OK: true}, err
 	}
-	notice, err := c.Store.Accounts.Change(ctx, account.Kick(call.account.ID, "an operator is restoring an earlier save"))
-	if _, err = c.enforce(ctx, notice, err); err != nil {
+	if _, err = c.change(ctx, account.Kick(call.account.ID, "an operator is restoring an earlier save")); err != nil {
 		return nil, fmt.Errorf("nothing was restored, as the kick is not confirmed: %w", err)
 	}
 	// Another world has heard of the kick by now, but may still be writing its last save.

@@ -14,7 +14,8 @@ import (
 	"github.com/tickworld/tickworld/internal/store"
 )
 
-const stockPolicy = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+// StockPolicy is the Content-Security-Policy of the pages that come with the engine.
+const StockPolicy = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 
 // info is what a login form needs to know.
 type info struct {
@@ -47,11 +48,11 @@ func PublicRoutes(s *config.Settings, ownClient fs.FS, sockets, worlds http.Hand
 	if ownClient != nil {
 		routes.Handle("GET /", serveFiles(ownClient))
 	} else {
-		policy := stockPolicy
+		policy := StockPolicy
 		if s.Database != "" { // its player may be transferred to a world that has yet to start, so no list of them would do
 			policy += "; connect-src 'self' ws: wss:"
 		}
-		routes.Handle("GET /", withHeader("Content-Security-Policy", policy, serveFiles(assets.Client)))
+		routes.Handle("GET /", WithHeader("Content-Security-Policy", policy, serveFiles(assets.Client)))
 	}
 	return routes
 }
@@ -105,10 +106,11 @@ func writeJSON(w http.ResponseWriter, body any) {
 
 // forAnyOrigin lets a game's page be hosted elsewhere. Whether it may then connect is up to --allowed-origins.
 func forAnyOrigin(next http.Handler) http.Handler {
-	return withHeader("Access-Control-Allow-Origin", "*", next)
+	return WithHeader("Access-Control-Allow-Origin", "*", next)
 }
 
-func withHeader(name, value string, next http.Handler) http.Handler {
+// WithHeader sets a header in every response.
+func WithHeader(name, value string, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set(name, value)
 		next.ServeHTTP(w, r)

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/tickworld/tickworld/ecs"
 	"github.com/tickworld/tickworld/internal/account"
 	"github.com/tickworld/tickworld/internal/core/port"
 	"github.com/tickworld/tickworld/net/protocol"
@@ -135,19 +134,8 @@ func (c *Checker) write(ctx context.Context, change account.Request, tokenName s
 
 func (c *Checker) apply(ctx context.Context, change account.Request) (port.Notice, error) {
 	notice, err := c.store.Accounts.Change(ctx, change.Apply)
-	if change.Generation != 0 && errors.Is(err, account.ErrNotFound) {
+	if errors.Is(err, account.ErrNotFound) {
 		err = account.ErrOvertaken
 	}
 	return notice, err
-}
-
-// Rename renames a player for an operator, whether or not players may rename themselves.
-// It fails with a [*account.Refusal] for a bad name or one that is taken.
-func (c *Checker) Rename(ctx context.Context, player ecs.Entity, name string) (port.Notice, error) {
-	return c.apply(ctx, account.Request{Kind: protocol.TypeRename, Player: player, Name: name, Hold: c.config.NameHold})
-}
-
-// Delete deletes an account for an operator.
-func (c *Checker) Delete(ctx context.Context, player ecs.Entity) (port.Notice, error) {
-	return c.store.Accounts.Change(ctx, account.Delete(player, c.config.NameHold))
 }

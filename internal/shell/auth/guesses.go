@@ -18,13 +18,13 @@ import (
 	"github.com/tickworld/tickworld/net/protocol"
 )
 
-// One count for an account would let anybody lock its owner out. So wrong passwords count against the
-// place that they came from, and as they mount up, unfamiliar places are allowed fewer.
+// This file is the rate limit on wrong passwords. One count for an account would let anybody lock its owner out. So they count
+// against the network, or place, that they came from. As they mount up, places from which the owner has not logged in are allowed fewer.
 const (
 	guessMemory = 15 * time.Minute
 
 	// In multiples of Config.GuessLimit, the wrong passwords after which an unfamiliar place gets one try, and none.
-	wary, besieged = 2, 10
+	oneTryAfter, noTryAfter = 2, 10
 )
 
 // provePassword fails with a [*account.Refusal] unless the password is the account's, and may be tried from that address.
@@ -91,7 +91,7 @@ func guessWait(all []store.Guess, place int64, familiar bool, limit int) time.Du
 	if familiar {
 		return untilFewer(own, limit)
 	}
-	return max(untilFewer(own, limit), min(untilFewer(all, wary*limit), untilFewer(own, 1)), untilFewer(all, besieged*limit))
+	return max(untilFewer(own, limit), min(untilFewer(all, oneTryAfter*limit), untilFewer(own, 1)), untilFewer(all, noTryAfter*limit))
 }
 
 // countGuess notes a wrong password. A store that cannot write does not stop logins.

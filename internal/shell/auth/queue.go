@@ -21,10 +21,10 @@ type queue struct {
 	running     chan struct{}
 	longestWait time.Duration
 
-	mu       sync.Mutex
-	admitted int           // running or waiting
-	hashTime time.Duration // a moving average; 0 before the first
-	booked   time.Time     // when the last of those turned away is due back
+	mu        sync.Mutex
+	admitted  int           // running or waiting
+	hashTime  time.Duration // a moving average; 0 before the first
+	lastRetry time.Time     // when the last of those turned away is due back
 }
 
 func newQueue(workers int, longestWait time.Duration) *queue {
@@ -87,15 +87,15 @@ func (q *queue) measured(took time.Duration) {
 	q.hashTime += (took - q.hashTime) / 8
 }
 
-// turnAway books each comer one hash later than the last, so that a crowd returns at the pace
-// at which it can be served. When the book is full, the rest are spread over its later half.
+// turnAway tells each login to retry one hash later than the last, so that a crowd returns at the pace
+// at which it can be served. Once that would pass longestRetry, the rest get a random wait of over half that.
 func (q *queue) turnAway() error {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	now := time.Now()
-	wait := max(q.booked.Sub(now), min(q.longestWait, longestRetry)/2) + q.spacing()
+	wait := max(q.lastRetry.Sub(now), min(q.longestWait, longestRetry)/2) + q.spacing()
 	if wait <= longestRetry {
-		q.booked = now.Add(wait)
+		q.lastRetry = now.Add(wait)
 		wait = between(wait*9/10, wait)
 	} else {
 		wait = between(longestRetry/2, longestRetry)

@@ -109,7 +109,12 @@ func (m *Machine) Dispatch(now time.Time, out *port.Outbox) {
 	if out.WantIDs {
 		m.start(now, &ReserveIDs{})
 	}
-	m.dispatchRecords(now, out)
+	for _, query := range out.Queries {
+		m.start(now, &Query{Query: query})
+	}
+	if out.RankStored {
+		m.start(now, &RankStored{})
+	}
 	if out.Finished {
 		m.end(ErrFinished)
 	}

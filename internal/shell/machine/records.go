@@ -62,12 +62,3 @@ func (r *RankStored) finish(m *Machine, _ *Task, now time.Time, err error) bool 
 	}
 	return true
 }
-
-func (m *Machine) dispatchRecords(now time.Time, out *port.Outbox) {
-	for _, query := range out.Queries {
-		m.start(now, &Query{Query: query})
-	}
-	if out.RankStored {
-		m.start(now, &RankStored{})
-	}
-}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/tickworld/tickworld/internal/store/sqldb"
 	"github.com/tickworld/tickworld/internal/store/sqlstore"
@@ -38,11 +37,10 @@ func Copy(ctx context.Context, dir, url, worldName string) error {
 		return err
 	}
 	to.Close()
-	config, _, _ := sqldb.ParsePostgres(url) // it has just been opened
-	config.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsReadWrite
+	config, _, _ := sqldb.ParsePrimary(url)     // it has just been opened
 	conn, err := pgx.ConnectConfig(ctx, config) // database/sql has no COPY
 	if err == nil {
-		defer sqldb.HangUp(conn)
+		defer sqldb.CloseConn(conn)
 		err = pgx.BeginFunc(ctx, conn, func(to pgx.Tx) error { return copyTables(from.tx, to) })
 	}
 	if err != nil {

@@ -29,8 +29,12 @@ type Reader struct {
 // immutable reads a file that nobody writes. SQLite otherwise leaves files behind even where it only reads.
 const immutable = "mode=ro&immutable=1"
 
-// ReadSQLite opens a data folder, whose world may be running, or a backup.
-func ReadSQLite(ctx context.Context, path string) (*Reader, error) {
+// Read opens the PostgreSQL database at url, which may be a replica. If url is empty, it opens
+// the data folder or the backup at path. The world may be running.
+func Read(ctx context.Context, path, url string) (*Reader, error) {
+	if url != "" {
+		return readPostgres(ctx, url)
+	}
 	r := &Reader{}
 	file, options, err := r.locate(ctx, path)
 	if err == nil {
@@ -104,8 +108,7 @@ func (r *Reader) openUpgraded(ctx context.Context, file string) error {
 	return r.begin(ctx, pool, nil)
 }
 
-// ReadPostgres opens the database at a postgres:// URL, which may be a standby.
-func ReadPostgres(ctx context.Context, url string) (*Reader, error) {
+func readPostgres(ctx context.Context, url string) (*Reader, error) {
 	config, _, err := sqldb.ParsePostgres(url)
 	if err != nil {
 		return nil, err

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 
 	"github.com/gofrs/flock"
-	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/tickworld/tickworld/internal/core/port"
 	"github.com/tickworld/tickworld/internal/store"
@@ -55,11 +54,10 @@ func modify(ctx context.Context, dir, url string, work func(t *sqldb.Tx, format 
 		work(t, format)
 	}
 	if url != "" {
-		config, _, err := sqldb.ParsePostgres(url)
+		config, _, err := sqldb.ParsePrimary(url)
 		if err != nil {
 			return err
 		}
-		config.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsReadWrite
 		pool := sqldb.OpenPostgres(config, 1)
 		defer pool.Close()
 		if err := holdsWorld(ctx, config, pool); err != nil {

@@ -134,7 +134,7 @@ func (t accountTx) Delete(player ecs.Entity) {
 	a := t.Accounts[player]
 	t.remove(a)
 	t.setAsideLettersOf(player)
-	t.Ledger.book(t.writer.World, "", store.BookDeletion(player, t.Ledger.balances.Of(player), t.Now()))
+	t.Ledger.book(t.writer.World, store.BookDeletion(player, t.Ledger.balances.Of(player), t.Now()))
 	for _, name := range slices.Sorted(maps.Keys(t.Worlds)) {
 		if t.Worlds[name].HearsDeletions {
 			t.writeLetters(nil, []port.Letter{port.LetterOfDeletion(player, name, t.Now())})

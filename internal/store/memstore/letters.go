@@ -107,7 +107,7 @@ func (l *Writer) Amend(id port.LetterID, to *port.Address) (forCore *port.Amendm
 	}
 	s.unlinkKeys(id)
 	moved, booked := store.Readdress(letter, to, s.afterAllAccounts())
-	s.Ledger.book(l.World, "", booked)
+	s.Ledger.book(l.World, booked)
 	s.writeLetters([]port.LetterID{id}, moved)
 	return nil, nil
 }
@@ -129,7 +129,7 @@ func (l *Writer) Sweep(sweep *port.Sweep) (swept port.Swept) {
 		swept.More = len(unowned)+len(swept.ForCore) == port.SweepLetters
 	}
 	ids, returned, booked := store.Return(unowned, sweep.Now, s.afterAllAccounts())
-	s.Ledger.book(l.World, "", booked)
+	s.Ledger.book(l.World, booked)
 	s.writeLetters(ids, returned)
 	return swept
 }

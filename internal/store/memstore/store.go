@@ -78,7 +78,7 @@ func New() *Store {
 		byKey: map[string]*Account{}, byLook: map[int64][]*Account{}, holds: map[ecs.Entity][]account.Hold{},
 		keys: map[int64]map[string]port.LetterKey{}, nextID: port.FirstNonPlayerID,
 	}
-	s.Ledger = Ledger{store: s, balances: store.Balances{}, holdings: map[int64][]store.Holding{}, totals: map[string]dailyTotals{}}
+	s.Ledger = Ledger{store: s, balances: store.Balances{}}
 	return s
 }
 

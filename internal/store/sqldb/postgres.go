@@ -53,6 +53,14 @@ func ParsePostgres(url string) (config *pgx.ConnConfig, schema string, err error
 	return config, schema, nil
 }
 
+// ParsePrimary is [ParsePostgres] for one who writes or locks. Of several hosts, its connections go to the primary.
+func ParsePrimary(url string) (config *pgx.ConnConfig, schema string, err error) {
+	if config, schema, err = ParsePostgres(url); err == nil {
+		config.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsReadWrite
+	}
+	return config, schema, err
+}
+
 // DescribePostgres says where a URL leads, with no user or password.
 func DescribePostgres(url string) (string, error) {
 	config, schema, err := ParsePostgres(url)
@@ -84,8 +92,8 @@ func OpenPostgres(config *pgx.ConnConfig, size int) Pool {
 	return Pool{DB: db, Postgres: true}
 }
 
-// HangUp closes a connection, without waiting long for the server.
-func HangUp(conn *pgx.Conn) {
+// CloseConn closes a connection, without waiting long for the server.
+func CloseConn(conn *pgx.Conn) {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
 	conn.Close(ctx)
@@ -109,7 +117,7 @@ func RefuseSharedSessions(ctx context.Context, config *pgx.ConnConfig) error {
 		if err != nil {
 			return err
 		}
-		defer HangUp(conn)
+		defer CloseConn(conn)
 		conns[i] = conn
 	}
 	var sessions [2]string

@@ -196,3 +196,13 @@ func List[N ~int64](numbers []N) string {
 	text, _ := json.Marshal(append([]N{}, numbers...)) // numbers cannot fail
 	return string(text)
 }
+
+// Texts adds some texts to a query's arguments, and returns SQL that tests for being among them.
+func Texts(args *[]any, texts []string) string {
+	list := ` IN (NULL`
+	for _, text := range texts {
+		*args = append(*args, text)
+		list += fmt.Sprint(", $", len(*args))
+	}
+	return list + `)`
+}

@@ -185,7 +185,7 @@ func (t accountTx) Delete(player ecs.Entity) {
 		letters = append(letters, port.LetterOfDeletion(player, world, time.Now().UnixMilli()))
 	}
 	writeLetters(t.Tx, NoWorld, nil, letters)
-	t.world.bookApart(t.Tx, store.BookDeletion(player, readBalances(t.Tx, player).Of(player), time.Now().UnixMilli()))
+	t.world.bookOutsideCheckpoint(t.Tx, store.BookDeletion(player, readBalances(t.Tx, player).Of(player), time.Now().UnixMilli()))
 }
 
 func (t accountTx) Audit(entry port.Entry) {

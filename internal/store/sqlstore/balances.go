@@ -10,8 +10,8 @@ import (
 	"github.com/tickworld/tickworld/internal/store/sqldb"
 )
 
-// A player's balance is its opening balance plus its movements. Pruning turns the one into the other,
-// so checkpoints keep no running sum. On PostgreSQL a lock keeps a reader from seeing half of that.
+// A player's balance is its opening balance plus its movements, so checkpoints keep no running sum. Pruning adds the movements
+// that it deletes to the opening balance. On PostgreSQL an advisory lock keeps that from happening between a reader's two queries.
 
 const balanceColumns = `kind, serial, count, from_place, from_entity, to_place, to_entity`
 
@@ -47,10 +47,10 @@ func readBalances(t *sqldb.Tx, player ecs.Entity) store.Balances {
 // carryForward deletes the movements that reading has found, and adds them to the opening balances, in a transaction
 // of its own. It reports whether there were any, and it deleted all. It never waits for another world.
 func (d *db) carryForward(reading *sqldb.Tx, ids []int64) (all bool) {
-	if reading.Err != nil || len(ids) == 0 {
+	if len(ids) == 0 {
 		return false
 	}
-	reading.Err = d.write(reading.Ctx, func(t *sqldb.Tx) {
+	d.writeFrom(reading, func(t *sqldb.Tx) {
 		if !t.Postgres || sqldb.Value[bool](t, `SELECT pg_try_advisory_xact_lock($1)`, lockKey("balances")) {
 			gains := store.Balances{}
 			all = addMovements(t, gains, `DELETE FROM movements WHERE id`+t.Among()+` RETURNING `+balanceColumns, sqldb.List(ids)) == len(ids)

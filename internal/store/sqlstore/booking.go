@@ -22,8 +22,8 @@ func (r *run) bookCheckpoint(t *sqldb.Tx, c *port.Checkpoint, dropped []port.Mov
 	r.book(t, r.id, append(movements, late...))
 }
 
-// bookApart enters movements that are not a checkpoint's. They have totals of their own, so no checkpoint waits for them.
-func (r *run) bookApart(t *sqldb.Tx, movements []port.Movement) {
+// bookOutsideCheckpoint enters movements under the totals of [NoWorld], so that no checkpoint waits for those rows.
+func (r *run) bookOutsideCheckpoint(t *sqldb.Tx, movements []port.Movement) {
 	if len(movements) > 0 && t.Postgres {
 		t.Exec(`SELECT pg_advisory_xact_lock($1)`, lockKey("totals"))
 	}
@@ -43,15 +43,13 @@ func (r *run) book(t *sqldb.Tx, totalsOf int64, movements []port.Movement) {
 		}
 	})
 	changeHolders(t, r.id, store.HolderChanges(movements))
-	totals := store.AddToTotals(dailyTotals{t, totalsOf}, movements)
-	t.Write(sqldb.Batch{
-		Columns: "day bigint, kind text, world bigint, reason text, minted text, burned text",
-		SQL:     `INSERT INTO goods_totals SELECT * FROM batch WHERE true ON CONFLICT (day, kind, world, reason) DO UPDATE SET minted = excluded.minted, burned = excluded.burned`,
-	}, func(add sqldb.Add) {
-		for _, total := range totals {
-			add(int64(total.Day), total.Kind, totalsOf, total.Reason, total.Minted.String(), total.Burned.String())
-		}
-	})
+	byDay := map[store.Day][]store.Total{}
+	for _, total := range store.TotalsOf(movements) {
+		byDay[total.Day] = append(byDay[total.Day], total)
+	}
+	for day, added := range byDay {
+		addToTotals(t, totalsOf, day, added)
+	}
 	if r.Booked != nil {
 		t.AfterCommit = func() { r.Booked(movements) }
 	}
@@ -79,27 +77,33 @@ func changeHolders(t *sqldb.Tx, world int64, changes []store.Holding) {
 	})
 }
 
-// dailyTotals implements [store.DailyTotals].
-type dailyTotals struct {
-	*sqldb.Tx
-	world int64
-}
-
-func (d dailyTotals) OfKinds(day store.Day, kinds []string) (totals []store.Total) {
+// addToTotals adds to the totals of one world's day, which no other transaction is writing.
+func addToTotals(t *sqldb.Tx, world int64, day store.Day, added []store.Total) {
+	kinds := map[string]bool{store.Other: true}
+	for _, total := range added {
+		kinds[total.Kind] = true
+	}
+	var stored []store.Total
 	var total store.Total
-	d.Write(sqldb.Batch{
+	t.Write(sqldb.Batch{
 		Columns:   "day bigint, kind text, world bigint",
 		SQL:       `SELECT ` + totalColumns + ` FROM goods_totals WHERE (day, kind, world) IN (SELECT * FROM batch)`,
 		Returning: totalFields(&total),
-		Visit:     func() { totals = append(totals, total) },
+		Visit:     func() { stored = append(stored, total) },
 	}, func(add sqldb.Add) {
-		for _, kind := range kinds {
-			add(int64(day), kind, d.world)
+		for kind := range kinds {
+			add(int64(day), kind, world)
 		}
 	})
-	return totals
-}
-
-func (d dailyTotals) Count(day store.Day) int {
-	return sqldb.Value[int](d.Tx, `SELECT count(*) FROM goods_totals WHERE day = $1 AND world = $2`, int64(day), d.world)
+	changed := store.AddToDay(stored, func() int {
+		return sqldb.Value[int](t, `SELECT count(*) FROM goods_totals WHERE day = $1 AND world = $2`, int64(day), world)
+	}, added)
+	t.Write(sqldb.Batch{
+		Columns: "day bigint, kind text, world bigint, reason text, minted text, burned text",
+		SQL:     `INSERT INTO goods_totals SELECT * FROM batch WHERE true ON CONFLICT (day, kind, world, reason) DO UPDATE SET minted = excluded.minted, burned = excluded.burned`,
+	}, func(add sqldb.Add) {
+		for _, total := range changed {
+			add(int64(day), total.Kind, world, total.Reason, total.Minted.String(), total.Burned.String())
+		}
+	})
 }

@@ -44,7 +44,9 @@ func (s saves) apply(t *sqldb.Tx, r *run, c *port.Checkpoint) {
 	if s.shared() {
 		release(t, r.id, c.Released)
 		lockKeys(t, c)
-		wakeAddressees(t, store.DueAddressees(c.Letters)...)
+		for _, to := range store.DueAddressees(c.Letters) {
+			wake(t, letterKey, store.Addressee(to))
+		}
 	}
 	dropped := writeLetters(t, r.id, c.Acks, c.Letters)
 	for _, p := range c.Players {

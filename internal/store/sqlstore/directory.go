@@ -10,8 +10,8 @@ import (
 	"github.com/tickworld/tickworld/internal/store/sqldb"
 )
 
-// enlist writes a starting world's entry in the directory, which ends any retirement.
-func enlist(t *sqldb.Tx, w port.KnownWorld) {
+// register writes a starting world's entry in the directory, which ends any retirement.
+func register(t *sqldb.Tx, w port.KnownWorld) {
 	t.Exec(`DELETE FROM directory WHERE name = $1`, w.Name)
 	t.Exec(`INSERT INTO directory (name, address, max_players, shapes) VALUES ($1, $2, $3, $4)`, w.Name, w.Address, w.MaxPlayers, w.Shapes)
 }

@@ -64,20 +64,21 @@ func Describe(t *sqldb.Tx) (format int, game string) {
 
 // fillNames works out what a migration has left open about names, as its SQL cannot. If it is interrupted, the next start goes on.
 func (d *db) fillNames(ctx context.Context) error {
-	if err := d.fillLooks(ctx); err != nil {
-		return err
-	}
-	return d.fillFormerKeys(ctx)
+	t := d.reads.Auto(ctx)
+	d.fillLooks(t, "accounts", "name")
+	d.fillLooks(t, "held_names", "name_key") // of a held name only the key is stored
+	d.fillFormerKeys(t)
+	return t.Err
 }
 
-func (d *db) fillFormerKeys(ctx context.Context) error {
-	for t := d.reads.Auto(ctx); ; {
+func (d *db) fillFormerKeys(t *sqldb.Tx) {
+	for {
 		entries := sqldb.Collect(t, func(e *store.AuditEntry) []any { return []any{&e.ID, &e.Action, &e.Detail} },
 			`SELECT id, action, detail FROM audit WHERE former_key <> '' AND former_key = ' ' LIMIT 5000`) // as the partial index needs
 		if len(entries) == 0 {
-			return t.Err
+			return
 		}
-		t.Err = d.write(ctx, func(t *sqldb.Tx) {
+		d.writeFrom(t, func(t *sqldb.Tx) {
 			t.Write(sqldb.Batch{Columns: "entry bigint, key text", SQL: `UPDATE audit SET former_key = key FROM batch WHERE id = entry`}, func(add sqldb.Add) {
 				for _, e := range entries {
 					add(e.ID, names.Key(account.FormerName(port.Entry{Action: e.Action, Detail: e.Detail})))
@@ -87,27 +88,23 @@ func (d *db) fillFormerKeys(ctx context.Context) error {
 	}
 }
 
-// fillLooks works out what names look like. Of a held name only the key is stored.
-func (d *db) fillLooks(ctx context.Context) error {
-	t := d.reads.Auto(ctx)
-	for table, name := range map[string]string{"accounts": "name", "held_names": "name_key"} {
-		for {
-			rows := sqldb.Collect(t, func(r *[2]string) []any { return []any{&r[0], &r[1]} }, `SELECT name_key, `+name+` FROM `+table+` WHERE look IS NULL LIMIT 5000`)
-			if len(rows) == 0 {
-				break
-			}
-			t.Err = d.write(ctx, func(t *sqldb.Tx) {
-				t.Write(sqldb.Batch{
-					Columns: "key text, shown bigint, folded bigint",
-					SQL:     `UPDATE ` + table + ` SET look = shown, look_folded = folded FROM batch WHERE name_key = key`,
-				}, func(add sqldb.Add) {
-					for _, row := range rows {
-						looks := names.LooksOf(row[1])
-						add(row[0], looks.Shown, looks.Folded)
-					}
-				})
-			})
+// fillLooks works out what the names in one column of a table look like.
+func (d *db) fillLooks(t *sqldb.Tx, table, name string) {
+	for {
+		rows := sqldb.Collect(t, func(r *[2]string) []any { return []any{&r[0], &r[1]} }, `SELECT name_key, `+name+` FROM `+table+` WHERE look IS NULL LIMIT 5000`)
+		if len(rows) == 0 {
+			return
 		}
+		d.writeFrom(t, func(t *sqldb.Tx) {
+			t.Write(sqldb.Batch{
+				Columns: "key text, shown bigint, folded bigint",
+				SQL:     `UPDATE ` + table + ` SET look = shown, look_folded = folded FROM batch WHERE name_key = key`,
+			}, func(add sqldb.Add) {
+				for _, row := range rows {
+					looks := names.LooksOf(row[1])
+					add(row[0], looks.Shown, looks.Folded)
+				}
+			})
+		})
 	}
-	return t.Err
 }

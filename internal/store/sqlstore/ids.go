@@ -41,7 +41,7 @@ func takeIDs(t *sqldb.Tx, counter string, count, limit ecs.Entity) ecs.Entity {
 	return end - count
 }
 
-// IDs is how far each kind of id has come in a SQLite file. A kind is a row of counters, or a table whose rows the database numbers.
+// IDs is the counter of each kind of id in a SQLite file. A kind is a row of counters, or a table whose rows the database numbers.
 type IDs map[string]int64
 
 // ReadIDs reads a file of any format.

@@ -64,7 +64,7 @@ func ReadMovements(t *sqldb.Tx, player ecs.Entity, before int64, most int) (foun
 	return found
 }
 
-// playerIs is SQL, in the words of the column's index, for one side being the player $2 within the segments $1.
+// playerIs is SQL for a column being the player $2, within the segments $1. It repeats the condition of that column's partial index.
 func playerIs(t *sqldb.Tx, column string) string {
 	return fmt.Sprintf(`id / %d %s AND %[3]s = $2 AND %[3]s BETWEEN 1 AND 4294967295`, segmentSize, t.Among(), column)
 }

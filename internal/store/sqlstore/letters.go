@@ -65,7 +65,7 @@ func (s letters) Amend(ctx context.Context, id port.LetterID, to *port.Address) 
 		}
 		unlinkKeys(t, []port.LetterID{id})
 		writeLetters(t, NoWorld, []port.LetterID{id}, moved)
-		r.bookApart(t, booked)
+		r.bookOutsideCheckpoint(t, booked)
 		WriteAudit(t, r.Name, store.AmendmentEntry(ctx, amendment))
 	}); err {
 	case store.OwnedError{World: r.Name}:

@@ -94,7 +94,7 @@ func (l *listener) dial(ctx context.Context) (*pgx.Conn, error) {
 	}
 	// The lock is shared because the server may not know yet that our previous connection is dead.
 	if _, err := conn.Exec(ctx, fmt.Sprintf(`SELECT pg_advisory_lock_shared(%d); LISTEN %s`, l.key, pgx.Identifier{l.channel}.Sanitize())); err != nil {
-		sqldb.HangUp(conn)
+		sqldb.CloseConn(conn)
 		return nil, err
 	}
 	return conn, nil
@@ -106,7 +106,7 @@ func (l *listener) keep(ctx context.Context, conn *pgx.Conn) {
 		for err == nil {
 			err = l.receive(ctx, conn)
 		}
-		sqldb.HangUp(conn)
+		sqldb.CloseConn(conn)
 		if ctx.Err() != nil {
 			return
 		}

@@ -95,7 +95,7 @@ func (s saves) acquireAndRead(ctx context.Context, load port.Load) (loaded port.
 }
 
 // acquire takes a player who is free, already ours, or owned by a world whose lease has lapsed.
-// Won or not, its row in claims stays locked until t ends.
+// Either way, its row in claims stays locked until t ends.
 //
 // It reads our own epoch without locking it, so loads and checkpoints never wait for each other.
 // If we are fenced meanwhile, the row bears the old epoch and is void.

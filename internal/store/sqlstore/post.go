@@ -32,8 +32,8 @@ func writeLetters(t *sqldb.Tx, world int64, handled []port.LetterID, posted []po
 // insertLetters returns the letters' ids. It sets aside a letter to a player whose account was not there when it was posted.
 // It locks the account, so a deletion either has ended or will see the letter.
 //
-// A world's clock may differ from the database's, so it compares the letter's age by the one with the account's by the other.
-// Each of the two ages may be a millisecond off, and a close call goes to the addressee.
+// The clocks of a world and the database may differ, so it compares ages and not times: the letter's by this world's clock, and the
+// account's by the database's. Each may be a millisecond off, and a close call goes to the addressee.
 func insertLetters(t *sqldb.Tx, letters []port.Letter) (ids []int64) {
 	var id int64
 	t.Write(sqldb.Batch{

@@ -6,7 +6,6 @@ import (
 	"hash/fnv"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/tickworld/tickworld/internal/store"
 	"github.com/tickworld/tickworld/internal/store/sqldb"
@@ -22,16 +21,15 @@ const (
 
 // OpenPostgres opens the database at a postgres:// URL, and makes or updates its tables.
 func OpenPostgres(ctx context.Context, url string) (*store.Store, error) {
-	config, schema, err := sqldb.ParsePostgres(url)
+	config, schema, err := sqldb.ParsePrimary(url)
 	if err != nil {
 		return nil, err
 	}
-	config.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsReadWrite // of several hosts, the primary
 	d := &db{
 		own:      sqldb.OpenPostgres(config, ownConnections),
 		reads:    sqldb.OpenPostgres(config, loginConnections),
 		records:  sqldb.OpenPostgres(config, recordConnections),
-		turns:    make(chan struct{}, loginWriters),
+		writers:  make(chan struct{}, loginWriters),
 		postgres: config,
 	}
 	d.writes = d.reads
@@ -71,7 +69,7 @@ func (d *db) migratePostgres(ctx context.Context, schema string) error {
 	if err := migrate(ctx, d.writes, mayUpgrade); err != nil {
 		return err
 	}
-	if err := d.write(ctx, d.noticeDump); err != nil {
+	if err := d.write(ctx, d.detectDump); err != nil {
 		return err
 	}
 	return d.fillNames(ctx)

@@ -31,7 +31,7 @@ func (s history) Prune(ctx context.Context, bounds store.Bounds) error {
 			`SELECT id FROM (SELECT id, at FROM audit ORDER BY id LIMIT $1) AS oldest WHERE at < `+t.Clock()+` - $2`, pruneBatch, bounds.AuditAge.Milliseconds()))
 	}
 	for expired := `SELECT name_key FROM held_names WHERE expires <= ` + t.Clock(); t.Has(expired + ` LIMIT 1`); {
-		t.Err = s.write(ctx, func(t *sqldb.Tx) {
+		s.writeFrom(t, func(t *sqldb.Tx) {
 			accountTx{Tx: t}.LockNames()
 			t.Exec(`DELETE FROM held_names WHERE name_key IN (`+expired+` LIMIT $1)`, pruneBatch)
 		})
@@ -42,8 +42,8 @@ func (s history) Prune(ctx context.Context, bounds store.Bounds) error {
 // deleteRows deletes, in a transaction of its own, the rows that reading has found.
 // It reports whether there were any, and it deleted all. It never waits for another world.
 func (d *db) deleteRows(reading *sqldb.Tx, table string, ids []int64) (all bool) {
-	if reading.Err == nil && len(ids) > 0 {
-		reading.Err = d.write(reading.Ctx, func(t *sqldb.Tx) {
+	if len(ids) > 0 {
+		d.writeFrom(reading, func(t *sqldb.Tx) {
 			free := `SELECT id FROM ` + table + ` WHERE id` + t.Among() + t.Locking(`FOR UPDATE SKIP LOCKED`)
 			all = t.Exec(`DELETE FROM `+table+` WHERE id IN (`+free+`)`, sqldb.List(ids)) == len(ids)
 		})

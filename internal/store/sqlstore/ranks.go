@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"math/bits"
-	"strings"
 
 	"github.com/tickworld/tickworld/ecs"
 	"github.com/tickworld/tickworld/internal/core/port"
@@ -132,11 +131,8 @@ func (s records) Unranked(ctx context.Context, ranking port.Ranking, parts []str
 }
 
 func unrankedBetween(t *sqldb.Tx, ranking port.Ranking, parts []string, first, last ecs.Entity, count int) (saves []port.Unranked) {
-	args, wanted := []any{ranking, first, count, NoWorld, last}, []string{"NULL"}
-	for _, name := range parts {
-		args = append(args, name)
-		wanted = append(wanted, fmt.Sprint("$", len(args)))
-	}
+	args := []any{ranking, first, count, NoWorld, last}
+	wanted := sqldb.Texts(&args, parts)
 	var row port.Unranked
 	var part PartRow
 	t.Each(part.After(&row.Player, &row.Under, &row.Save), func() {
@@ -148,7 +144,7 @@ func unrankedBetween(t *sqldb.Tx, ranking port.Ranking, parts []string, first, l
 	}, `
 		SELECT player, ranking, page.save, parts.name, parts.save
 		FROM (SELECT player, ranking, save FROM saves WHERE player BETWEEN $2 AND $5 AND ranking <> $1 AND length(save) > 0 ORDER BY player LIMIT $3) AS page
-		LEFT JOIN parts ON world = $4 AND owner = player AND parts.name IN (`+strings.Join(wanted, ", ")+`)
+		LEFT JOIN parts ON world = $4 AND owner = player AND parts.name`+wanted+`
 		ORDER BY player, parts.name`, args...)
 	return saves
 }

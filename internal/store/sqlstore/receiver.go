@@ -99,12 +99,12 @@ func (n *notifier) notify(key string) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	for _, waiter := range n.waiters[key] {
-		nudge(waiter)
+		signal(waiter)
 	}
 }
 
-// nudge makes a channel with room for one ready, and never waits.
-func nudge(ready chan<- struct{}) {
+// signal makes a channel with room for one ready, and never waits.
+func signal(ready chan<- struct{}) {
 	select {
 	case ready <- struct{}{}:
 	default:

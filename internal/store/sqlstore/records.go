@@ -16,8 +16,8 @@ import (
 // records implements sim.Records.
 type records struct{ *db }
 
-// read returns a way to the connections for records. SQLite can start its log afresh only after a moment in which
-// nobody reads, and a flood of queries leaves none. So its one connection for them makes that moment.
+// read returns a Tx on the pool for records. SQLite can reset its write-ahead log only while nobody reads, and a flood
+// of queries leaves no such moment. So once the log is too long, the pool's one connection folds it in between two reads.
 func (s records) read(ctx context.Context) *sqldb.Tx {
 	if !s.shared() {
 		if log, err := os.Stat(s.logFile); err == nil && log.Size() > LongestLog {

@@ -13,7 +13,7 @@ import (
 	"github.com/tickworld/tickworld/internal/store/sqldb"
 )
 
-// A reservation is rows, and no lock, since it must outlast an outage: the checkpoint that it guards does.
+// A reservation is stored as rows. A lock would be lost in an outage, while the checkpoint that it guards is still retried.
 
 const (
 	reservePoll  = 50 * time.Millisecond
@@ -91,6 +91,6 @@ func (d *db) anyOwned(reading *sqldb.Tx, players []ecs.Entity) (owned bool) {
 			return loaded
 		})
 	}
-	reading.Fail(d.write(reading.Ctx, func(t *sqldb.Tx) { owned = len(d.run.Load().lockPlayers(t, players)) > 0 }))
+	d.writeFrom(reading, func(t *sqldb.Tx) { owned = len(d.run.Load().lockPlayers(t, players)) > 0 })
 	return owned
 }

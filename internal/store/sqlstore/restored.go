@@ -10,9 +10,9 @@ import (
 
 // A store that has gone back in time would give ids again, and honour tokens that were revoked since.
 
-// noticeBackup makes a backup safe that was put in place as world.db.
+// detectBackup skips ids and voids tokens if world.db is a backup that was put in place by hand.
 // It must come before the first use of the writer, which removes the sign of a backup.
-func (d *db) noticeBackup(ctx context.Context, path string) error {
+func (d *db) detectBackup(ctx context.Context, path string) error {
 	if d.restored = datadir.IsBackup(ctx, d.reads); !d.restored {
 		return nil
 	}
@@ -28,8 +28,9 @@ func (d *db) noticeBackup(ctx context.Context, path string) error {
 	})
 }
 
-// noticeDump makes a database safe that was restored from a dump.
-func (d *db) noticeDump(t *sqldb.Tx) {
+// detectDump does the same if the database was restored from a dump. The one row of origin holds its own
+// transaction id and its table's oid as text, and a dump keeps the text but neither of those.
+func (d *db) detectDump(t *sqldb.Tx) {
 	var same bool
 	if t.Row([]any{&same}, `SELECT written = xmin::text || ' ' || tableoid::text FROM origin`) {
 		if d.restored = !same; same {

@@ -3,7 +3,6 @@ package sqlstore
 import (
 	"context"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/tickworld/tickworld/internal/core/port"
@@ -36,7 +35,7 @@ func (s saves) Sweep(ctx context.Context, sweep *port.Sweep) (port.Swept, error)
 		// Read under the locks, as another world may have returned them.
 		ids, returned, moved := store.Return(readLetters(t, `id`+t.Among(), sqldb.List(unowned)), sweep.Now, time.Now().UnixMilli())
 		writeLetters(t, NoWorld, ids, returned)
-		r.bookApart(t, moved)
+		r.bookOutsideCheckpoint(t, moved)
 	})
 	return swept, err
 }
@@ -44,12 +43,8 @@ func (s saves) Sweep(ctx context.Context, sweep *port.Sweep) (port.Swept, error)
 // findUndeliverable leaves out the addressees of other live worlds, which could otherwise fill every sweep.
 // Each half of its query has the condition of an index, word for word.
 func (r *run) findUndeliverable(t *sqldb.Tx, sweep *port.Sweep) (found []port.Amendment) {
-	args, types := []any{sweep.Now, port.SweepLetters}, []string{"NULL"}
-	for _, name := range sweep.Types {
-		args = append(args, name)
-		types = append(types, fmt.Sprint("$", len(args)))
-	}
-	returnable := `SELECT id, addressee, world_name FROM letters WHERE sender <> 0 AND type IN (` + strings.Join(types, ", ") + `)`
+	args := []any{sweep.Now, port.SweepLetters}
+	returnable := `SELECT id, addressee, world_name FROM letters WHERE sender <> 0 AND type` + sqldb.Texts(&args, sweep.Types)
 	if t.Postgres {
 		args = append(args, r.id)
 		returnable += fmt.Sprintf(` AND NOT EXISTS (SELECT 1 FROM worlds WHERE worlds.id <> $%d AND lease_until > (SELECT %s)

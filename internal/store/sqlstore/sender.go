@@ -78,7 +78,7 @@ func startSender(d *db) *sender {
 func (s saves) Publish(events []port.Publication) {
 	if s.shared() && len(events) > 0 {
 		s.sender.events.Add(port.Notifications{Events: events})
-		nudge(s.sender.ready)
+		signal(s.sender.ready)
 	}
 }
 
@@ -91,18 +91,11 @@ func wake[ID ~int64](t *sqldb.Tx, kind string, ids ...ID) {
 	}
 }
 
-// wakeAddressees tells the other worlds of letters that a transaction has made due.
-func wakeAddressees(t *sqldb.Tx, addressees ...port.Address) {
-	for _, to := range addressees {
-		wake(t, letterKey, store.Addressee(to))
-	}
-}
-
 func (s *sender) wake(keys []string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.keys = append(s.keys, keys[:min(len(keys), mostKeys-len(s.keys))]...)
-	nudge(s.ready)
+	signal(s.ready)
 }
 
 // flush sends all that is queued in one statement, so the busier the database, the fewer commits it is asked for.

@@ -21,7 +21,7 @@ const (
 	writerOptions = "_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=foreign_keys(1)" +
 		"&_pragma=wal_autocheckpoint(16000)&_pragma=journal_size_limit(80000000)&_pragma=cache_size(-8000)&_pragma=temp_store(MEMORY)"
 
-	// LongestLog is the limit above. The log passes it only if it could not start afresh.
+	// LongestLog is the journal_size_limit above. The write-ahead log passes it only while readers keep it from being reset.
 	LongestLog = 80_000_000
 )
 
@@ -44,14 +44,14 @@ func OpenSQLite(ctx context.Context, dir string, beforeUpgrade func(from int) er
 		own:     sqldb.OpenSQLite(path, 1, writerOptions),
 		reads:   sqldb.OpenSQLite(path, sqliteReaders, "_pragma=query_only(1)"),
 		records: sqldb.OpenSQLite(path, 1, "_pragma=query_only(1)"),
-		turns:   make(chan struct{}, 1), // so a checkpoint waits behind one sign-up at most
+		writers: make(chan struct{}, 1), // so a checkpoint waits behind one sign-up at most
 		folder:  folder,
 		logFile: filepath.Join(dir, datadir.LogFile),
 	}
 	d.writes = d.own
 	d.run.Store(&run{})
 	if err = datadir.HoldsWorld(ctx, d.reads); err == nil {
-		err = d.noticeBackup(ctx, path)
+		err = d.detectBackup(ctx, path)
 	}
 	if err == nil {
 		err = migrate(ctx, d.own, beforeUpgrade)

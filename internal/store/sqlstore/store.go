@@ -31,7 +31,7 @@ type db struct {
 	reads   sqldb.Pool    // look-ups
 	records sqldb.Pool    // what games read of players, which may come as a flood
 	writes  sqldb.Pool    // loads, and changes to accounts
-	turns   chan struct{} // bounds the users of writes, which shares its connections with one of the others
+	writers chan struct{} // a semaphore for writes, which shares its connections with one of the other pools
 
 	folder   *flock.Flock    // SQLite only
 	logFile  string          // SQLite only
@@ -91,14 +91,21 @@ func (d *db) transact(ctx context.Context, pool sqldb.Pool, work func(*sqldb.Tx)
 	return err
 }
 
-// write runs a transaction on behalf of a player or an operator, when its turn comes.
+// write runs a transaction on behalf of a player or an operator, once a connection is free for that.
 func (d *db) write(ctx context.Context, work func(*sqldb.Tx)) error {
 	select {
-	case d.turns <- struct{}{}:
-		defer func() { <-d.turns }()
+	case d.writers <- struct{}{}:
+		defer func() { <-d.writers }()
 		return d.transact(ctx, d.writes, work)
 	case <-ctx.Done():
 		return ctx.Err()
+	}
+}
+
+// writeFrom is write for work that acts on what reading has found. It does nothing if reading has failed, and fails it in turn.
+func (d *db) writeFrom(reading *sqldb.Tx, work func(*sqldb.Tx)) {
+	if reading.Err == nil {
+		reading.Err = d.write(reading.Ctx, work)
 	}
 }
 

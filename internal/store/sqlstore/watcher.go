@@ -4,8 +4,6 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/jackc/pgx/v5/pgconn"
-
 	"github.com/tickworld/tickworld/internal/core/port"
 	"github.com/tickworld/tickworld/internal/store/sqldb"
 )
@@ -18,11 +16,10 @@ type Watcher struct {
 
 // Watch connects to the database at a postgres:// URL, and looks at who has a world's name.
 func Watch(ctx context.Context, url, world string) (*Watcher, port.Incumbent, error) {
-	config, _, err := sqldb.ParsePostgres(url)
+	config, _, err := sqldb.ParsePrimary(url) // a replica has none of the primary's locks
 	if err != nil {
 		return nil, port.Incumbent{}, err
 	}
-	config.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsReadWrite // a replica has none of the primary's locks
 	w := &Watcher{sqldb.OpenPostgres(config, 1), world}
 	t := w.pool.Auto(ctx)
 	t.Fail(sqldb.RefuseSharedSessions(ctx, config))

@@ -63,7 +63,7 @@ func (s saves) begin(t *sqldb.Tx, r *run) port.Stored {
 	} else {
 		RenameWorld(t, r.Name)
 	}
-	enlist(t, r.Listing())
+	register(t, r.Listing())
 	stored := ReadWorld(t, r.id)
 	stored.IDs = reserveIDs(t)
 	t.Row([]any{&r.epoch}, `
@@ -100,7 +100,7 @@ func RenameWorld(t *sqldb.Tx, name string) {
 		t.Exec(`UPDATE letters SET addressee = $2, world_name = $3 WHERE addressee = $1`, from, to, []byte(name))
 		t.Exec(`UPDATE letters SET sender = $2, sender_world = $3 WHERE sender = $1`, from, to, []byte(name))
 		t.Exec(`UPDATE OR REPLACE letter_keys SET addressee = $2 WHERE addressee = $1`, from, to)
-		enlist(t, port.KnownWorld{Name: name})
+		register(t, port.KnownWorld{Name: name})
 		retire(t, store.Rebinding{From: former, To: name, SameMap: true})
 	}
 	t.Exec(`UPDATE worlds SET name = $1`, name)

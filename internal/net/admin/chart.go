@@ -7,13 +7,13 @@ import (
 	"time"
 )
 
-const historySeconds = 120
+const chartSeconds = 120
 
-// history keeps the tick times of the last two minutes, so that a dashboard opens on a full chart.
-type history struct {
+// recentTicks keeps the tick times of the last two minutes, so that a dashboard opens on a full chart.
+type recentTicks struct {
 	mu      sync.Mutex // never held while a system runs or a response is written
 	systems []string
-	seconds [historySeconds]second // a ring, indexed by Unix time
+	seconds [chartSeconds]second // a ring, indexed by Unix time
 	failed  map[string]failure
 }
 
@@ -25,8 +25,8 @@ type second struct {
 	systems        []time.Duration
 }
 
-func (h *history) addTick(unix int64, took time.Duration) *second {
-	s := &h.seconds[unix%historySeconds]
+func (h *recentTicks) addTick(unix int64, took time.Duration) *second {
+	s := &h.seconds[unix%chartSeconds]
 	if s.unix != unix {
 		clear(s.systems)
 		*s = second{unix: unix, systems: s.systems}
@@ -37,7 +37,7 @@ func (h *history) addTick(unix int64, took time.Duration) *second {
 	return s
 }
 
-func (h *history) addColumn(system string) int {
+func (h *recentTicks) addColumn(system string) int {
 	h.systems = append(h.systems, system)
 	for i := range h.seconds {
 		h.seconds[i].systems = append(h.seconds[i].systems, 0)
@@ -45,7 +45,7 @@ func (h *history) addColumn(system string) int {
 	return len(h.systems) - 1
 }
 
-// chart is the history as the dashboard draws it. Times are in microseconds.
+// chart is the recent ticks as the dashboard draws it. Times are in microseconds.
 type chart struct {
 	Budget  int64    `json:"budget"`
 	Systems []string `json:"systems"`
@@ -61,18 +61,18 @@ type bar struct {
 }
 
 // chart returns the seconds up to and including now.
-func (h *history) chart(now int64, budget time.Duration) chart {
+func (h *recentTicks) chart(now int64, budget time.Duration) chart {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	c := chart{budget.Microseconds(), append([]string{}, h.systems...), make([]*bar, historySeconds)}
+	c := chart{budget.Microseconds(), append([]string{}, h.systems...), make([]*bar, chartSeconds)}
 	for _, s := range &h.seconds {
-		if age := now - s.unix; age >= 0 && age < historySeconds {
+		if age := now - s.unix; age >= 0 && age < chartSeconds {
 			mean := func(sum time.Duration) int64 { return (sum / time.Duration(s.ticks)).Microseconds() }
 			b := &bar{s.ticks, mean(s.total), s.slowest.Microseconds(), make([]int64, len(s.systems))}
 			for i, sum := range s.systems {
 				b.Systems[i] = mean(sum)
 			}
-			c.Seconds[historySeconds-1-age] = b
+			c.Seconds[chartSeconds-1-age] = b
 		}
 	}
 	return c
@@ -85,11 +85,11 @@ type failure struct {
 	last  int64
 }
 
-func (h *history) addFailure(unix int64, rule string) {
+func (h *recentTicks) addFailure(unix int64, rule string) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	f := h.failed[rule]
-	if unix-f.last >= historySeconds {
+	if unix-f.last >= chartSeconds {
 		f = failure{Rule: rule}
 	}
 	f.Times, f.last = f.Times+1, unix
@@ -97,12 +97,12 @@ func (h *history) addFailure(unix int64, rule string) {
 }
 
 // failures lists the rules that have failed in the last two minutes, by name.
-func (h *history) failures(now int64) []failure {
+func (h *recentTicks) failures(now int64) []failure {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	recent := []failure{}
 	for _, rule := range slices.Sorted(maps.Keys(h.failed)) {
-		if f := h.failed[rule]; now-f.last < historySeconds {
+		if f := h.failed[rule]; now-f.last < chartSeconds {
 			recent = append(recent, f)
 		}
 	}

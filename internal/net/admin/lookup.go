@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"strconv"
 
 	"github.com/tickworld/tickworld/ecs"
 	"github.com/tickworld/tickworld/internal/account"
@@ -52,12 +51,4 @@ func (c *Config) worldOf(ctx context.Context, player ecs.Entity) (string, error)
 		}
 	}
 	return c.Store.OtherOwner(ctx, player)
-}
-
-func parseID(what, text string) (int64, error) {
-	id, err := strconv.ParseUint(text, 10, 63)
-	if err != nil {
-		return 0, badRequest("%s must be an id, which is a number", what)
-	}
-	return int64(id), nil
 }

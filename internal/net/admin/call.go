@@ -2,12 +2,14 @@ package admin
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
+	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -23,8 +25,8 @@ import (
 )
 
 const (
-	largestBody = 4 << 20 // bytes, with room for a large save
-	patience    = 10 * time.Second
+	largestBody    = 4 << 20 // bytes, with room for a large save
+	requestTimeout = 10 * time.Second
 )
 
 // call is one request to a route that uses the store or the tick.
@@ -37,7 +39,7 @@ type call struct {
 
 type action func(context.Context, call) (answer any, err error)
 
-// refusal is an error that is the caller's to fix. Any other means that the store or the world is unavailable.
+// refusal is an error that is the caller's to fix. One that [statusOf] does not know means that the store or the world is unavailable.
 type refusal struct {
 	status  int
 	message string
@@ -50,10 +52,10 @@ func badRequest(format string, args ...any) error {
 }
 
 // route reads a request, runs an action, logs it if it is a change, and answers.
-func (c *Config) route(success int, act action) http.Handler {
+func (c *Config) route(act action) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		// A caller who hangs up must not leave a ban stored but not in force.
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(r.Context()), patience)
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(r.Context()), requestTimeout)
 		defer cancel()
 		var answer any
 		body, err := readBody(w, r)
@@ -63,9 +65,11 @@ func (c *Config) route(success int, act action) http.Handler {
 		if err == nil {
 			answer, err = act(ctx, call{request: r, name: r.PathValue("name"), body: body})
 		}
-		status := success
+		status := http.StatusOK
 		if err != nil {
 			status, answer = statusOf(err), map[string]string{"error": err.Error()}
+		} else if _, isNew := answer.(newAccount); isNew {
+			status = http.StatusCreated
 		}
 		if r.Method != http.MethodGet {
 			c.Log.Info("admin request", "method", r.Method, "path", r.URL.Path, "status", status, "from", r.RemoteAddr)
@@ -83,7 +87,7 @@ func (c *Config) route(success int, act action) http.Handler {
 
 // accountRoute is a route about one account.
 func (c *Config) accountRoute(act action) http.Handler {
-	return c.route(http.StatusOK, func(ctx context.Context, call call) (answer any, err error) {
+	return c.route(func(ctx context.Context, call call) (answer any, err error) {
 		if call.account, err = c.findAccount(ctx, call); err != nil {
 			return nil, err
 		}
@@ -114,7 +118,7 @@ func readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
 	return body, nil
 }
 
-// decode fills a struct of strings from the body, if there is one. A misspelt field is an error.
+// decode fills a struct of strings and booleans from the body, if there is one. A misspelt field is an error.
 func (call call) decode(into any) error {
 	if call.body == nil {
 		return nil
@@ -125,6 +129,8 @@ func (call call) decode(into any) error {
 	switch mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); {
 	case ok && mismatch.Field == "":
 		return badRequest("the body must be a JSON object")
+	case ok && mismatch.Type.String() == "bool":
+		return badRequest("%s must be true or false", mismatch.Field)
 	case ok:
 		return badRequest("%s must be a string", strings.ToLower(mismatch.Field))
 	case err != nil:
@@ -133,6 +139,19 @@ func (call call) decode(into any) error {
 		return badRequest("the body has a field twice, in different case")
 	}
 	return nil
+}
+
+// queryID reads an id from the query, or 0 if it is not there.
+func (call call) queryID(name string) (int64, error) {
+	return parseID(name, cmp.Or(call.request.URL.Query().Get(name), "0"))
+}
+
+func parseID(what, text string) (int64, error) {
+	id, err := strconv.ParseUint(text, 10, 63)
+	if err != nil {
+		return 0, badRequest("%s must be an id, which is a number", what)
+	}
+	return int64(id), nil
 }
 
 var errUnconfirmed = errors.New("the world has not confirmed it, and may yet apply it")
@@ -149,6 +168,19 @@ func (c *Config) ask(ctx context.Context, request port.Request) (json.RawMessage
 	return answer.Result, nil
 }
 
+// statuses are those of the errors of the store that are the caller's to fix.
+var statuses = map[error]int{
+	account.ErrNotFound:   http.StatusNotFound,
+	account.ErrBadRole:    http.StatusBadRequest,
+	account.ErrManyRoles:  http.StatusBadRequest,
+	store.ErrNoVersion:    http.StatusNotFound,
+	store.ErrNoLetter:     http.StatusNotFound,
+	store.ErrFull:         http.StatusTooManyRequests,
+	store.ErrUnknownWorld: http.StatusNotFound,
+	store.ErrNotRetired:   http.StatusConflict,
+	store.ErrNoSuccessor:  http.StatusBadRequest,
+}
+
 func statusOf(err error) int {
 	if r, ok := errors.AsType[refusal](err); ok {
 		return r.status
@@ -156,11 +188,13 @@ func statusOf(err error) int {
 	if r, ok := errors.AsType[*account.Refusal](err); ok {
 		return statusOfCode(r.Code)
 	}
-	if errors.As(err, new(duplicate)) {
+	if errors.As(err, new(duplicate)) || errors.As(err, new(store.OwnedError)) {
 		return http.StatusConflict
 	}
-	if errors.Is(err, account.ErrNotFound) || errors.Is(err, store.ErrNoVersion) {
-		return http.StatusNotFound
+	for known, status := range statuses {
+		if errors.Is(err, known) {
+			return status
+		}
 	}
 	return http.StatusServiceUnavailable
 }
