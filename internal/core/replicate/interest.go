@@ -96,7 +96,7 @@ func (b *builder) lookAtOffered(v *view, d *diff) []entity.Slot {
 // Those that may have been offered again, and are still seen, get the stamp that it returns.
 func (b *builder) followSeen(v *view, d *diff) (known uint32) {
 	known = b.newStamp()
-	b.indexes, d.flags = pick(b.indexes[:0], v.seen, b.ownFlags, recheck|offered|changed)
+	b.indexes, d.flags = pick(b.indexes, v.seen, b.ownFlags, recheck|offered|changed)
 	for _, i := range slices.Backward(b.indexes) { // so that dropping one moves none that is yet to come
 		s := v.seen[i]
 		if b.ownFlags[s]&(recheck|offered) != 0 {
@@ -112,15 +112,17 @@ func (b *builder) followSeen(v *view, d *diff) (known uint32) {
 	return known
 }
 
-// pick appends the indexes in a list of the entities that have any wanted flag, and returns the flags of all together.
-func pick(indexes []int32, list []entity.Slot, bySlot []flags, wanted flags) (_ []int32, all flags) {
+// pick returns the indexes in a list of the entities that have any wanted flag, and the flags of all together.
+func pick(room []int32, list []entity.Slot, bySlot []flags, wanted flags) (_ []int32, all flags) {
+	indexes, n := slices.Grow(room[:0], len(list))[:len(list)], 0
 	for i, s := range list {
 		f := bySlot[s]
+		indexes[n] = int32(i) // written before it is judged, which leaves no branch for the processor to guess
 		if all |= f; f&wanted != 0 {
-			indexes = append(indexes, int32(i))
+			n++
 		}
 	}
-	return indexes, all
+	return indexes[:n], all
 }
 
 // lookAround works out afresh what a view sees unwatched. It drops what should not be there, and returns what is missing.

@@ -35,5 +35,5 @@ func (m *Map) drift(s entity.Slot, to *ecs.Position) {
 		}
 	}
 	a.at = *to
-	m.file(s)
+	m.fileAnchor(s)
 }

@@ -79,6 +79,7 @@ func (m *Map) follow(s entity.Slot, to *ecs.Position) {
 		m.Nearby.follow(s, to)
 	case !m.entities.IsDirty(s, Jumped) && m.close(&a.at, to, 4*m.slack): // a jump may yet be rolled back
 		m.drift(s, to)
+		m.Nearby.follow(s, to)
 	default:
 		m.reanchor(s)
 	}
@@ -93,12 +94,16 @@ func (m *Map) reanchor(s entity.Slot) {
 
 // file puts an entity in the grids under its anchor, or takes it out if it is not on the map.
 func (m *Map) file(s entity.Slot) {
-	a := m.anchors.At(s)
 	if !m.OnMap(s) {
 		m.unfile(s)
 		return
 	}
 	m.Nearby.file(s, m.positions.Get(s))
+	m.fileAnchor(s)
+}
+
+func (m *Map) fileAnchor(s entity.Slot) {
+	a := m.anchors.At(s)
 	m.all.put(s, &a.at)
 	if a.viewer {
 		m.viewers.put(s, &a.at)

@@ -45,9 +45,9 @@ type conn struct {
 	id      port.ConnID
 	hub     *Hub
 	ws      *websocket.Conn
-	writer  *writer
 	writing sync.Mutex
 	sentBye atomic.Pointer[sentBye]
+	writer  writer
 
 	announce  bool // the client asked to hear of each large message before it comes
 	cleartext bool
@@ -64,10 +64,10 @@ type conn struct {
 // upgrade answers the request, whether or not it fails.
 func upgrade(h *Hub, w http.ResponseWriter, r *http.Request, addr netip.Addr) (*conn, error) {
 	c := &conn{hub: h, addr: addr, cleartext: h.InTheClear(r), announce: r.URL.Query().Has("announce")}
-	c.writer = &writer{stallTimeout: h.config.HeartbeatTimeout, report: func(kind port.NetKind) {
+	c.writer = writer{stallTimeout: h.config.HeartbeatTimeout, report: func(kind port.NetKind) {
 		h.post(port.NetEvent{Conn: c.id, Kind: kind})
 	}}
-	ws, err := h.upgrader.Upgrade(hijacker{w, c.writer}, r, nil)
+	ws, err := h.upgrader.Upgrade(hijacker{w, &c.writer}, r, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -13,60 +13,55 @@ import (
 // monitor thread in case it blocks, and with thousands of short calls a second that is costly.
 // One goroutine may read while another writes.
 type direct struct {
+	fd      uintptr // for writing, which the socket's lock keeps from meeting a close
 	raw     syscall.RawConn
-	in, out transfer
-	receive func(fd uintptr) bool // made once, like send, so that a call allocates nothing
-	send    func(fd uintptr)
+	receive func(fd uintptr) bool // made once, so that a read allocates nothing
+	buffer  []byte
+	size    int
+	err     syscall.Errno
 }
 
-type transfer struct {
-	data []byte
-	size uintptr
-	err  syscall.Errno
+func transfer(trap, fd uintptr, data []byte, flags uintptr) (int, syscall.Errno) {
+	size, _, err := syscall.RawSyscall6(trap, fd, uintptr(unsafe.Pointer(unsafe.SliceData(data))), uintptr(len(data)), flags, 0, 0)
+	return int(size), err
 }
 
-func (t *transfer) call(trap, fd, flags uintptr) {
-	t.size, _, t.err = syscall.RawSyscall6(trap, fd, uintptr(unsafe.Pointer(unsafe.SliceData(t.data))), uintptr(len(t.data)), flags, 0, 0)
-}
-
-func newDirect(tcp *net.TCPConn) *direct {
-	d := &direct{}
+// open reports whether this system has direct access.
+func (d *direct) open(tcp *net.TCPConn) bool {
 	d.raw, _ = tcp.SyscallConn() // it fails only for a nil connection
-	d.send = func(fd uintptr) { d.out.call(unix.SYS_SENDTO, fd, unix.MSG_NOSIGNAL) }
 	d.receive = func(fd uintptr) bool {
-		d.in.call(unix.SYS_RECVFROM, fd, 0)
-		return d.in.err != unix.EAGAIN
+		d.size, d.err = transfer(unix.SYS_RECVFROM, fd, d.buffer, 0)
+		return d.err != unix.EAGAIN
 	}
-	return d
+	return d.raw.Control(func(fd uintptr) { d.fd = fd }) == nil
 }
 
 // tryWrite returns how much the kernel took at once. An error shows as 0, and the blocking write that follows meets it again.
 func (d *direct) tryWrite(p []byte) int {
-	d.out.data = p
-	err := d.raw.Control(d.send)
-	if d.out.data = nil; err != nil || d.out.err != 0 {
+	size, err := transfer(unix.SYS_SENDTO, d.fd, p, unix.MSG_NOSIGNAL)
+	if err != 0 {
 		return 0
 	}
-	return int(d.out.size)
+	return size
 }
 
 // unsent returns how many bytes the kernel holds that it has not yet been able to send.
-func (d *direct) unsent() (size int) {
-	d.raw.Control(func(fd uintptr) { size, _ = unix.IoctlGetInt(int(fd), unix.SIOCOUTQNSD) })
+func (d *direct) unsent() int {
+	size, _ := unix.IoctlGetInt(int(d.fd), unix.SIOCOUTQNSD)
 	return size
 }
 
 // Read waits in Go's poller, so deadlines and Close work as ever.
 func (d *direct) Read(p []byte) (int, error) {
-	d.in.data = p
+	d.buffer = p
 	err := d.raw.Read(d.receive)
-	switch d.in.data = nil; {
+	switch d.buffer = nil; {
 	case err != nil:
 		return 0, err
-	case d.in.err != 0:
-		return 0, d.in.err
-	case d.in.size == 0 && len(p) > 0:
+	case d.err != 0:
+		return 0, d.err
+	case d.size == 0 && len(p) > 0:
 		return 0, io.EOF
 	}
-	return int(d.in.size), nil
+	return d.size, nil
 }

@@ -39,32 +39,20 @@ func (l listener) Accept() (net.Conn, error) {
 	return s, nil
 }
 
-// rawIO is how an upgraded socket reads, and writes what it can at once.
-type rawIO interface {
-	io.Reader
-	tryWrite(p []byte) int
-	unsent() int
-}
-
-// indirect has no raw access, so every write goes by way of a flush.
-type indirect struct{ io.Reader }
-
-func (indirect) tryWrite([]byte) int { return 0 }
-
-func (indirect) unsent() int { return 0 }
-
 // socket is a TCP connection, beneath TLS if there is any. Once upgraded, its Write never blocks:
 // what the kernel does not take at once waits in the overflow for a flush.
 type socket struct {
 	net.Conn // not the TCPConn itself, whose other ways to write would pass by the overflow
 	tcp      *net.TCPConn
-	direct   rawIO // nil until upgraded
+	reader   io.Reader // nil until upgraded
 
 	uncounted int // bytes read since a frame last counted against the rate; only the reader touches it
 
 	mu       sync.Mutex
 	overflow []byte
 	written  int64 // to the kernel
+	isDirect bool  // not once it is closed, since its descriptor may then be another socket's
+	direct   direct
 }
 
 func socketOf(conn net.Conn) *socket {
@@ -77,41 +65,52 @@ func socketOf(conn net.Conn) *socket {
 // stopBlocking is called once, while nobody else has the connection.
 func (s *socket) stopBlocking() {
 	s.tcp.SetWriteBuffer(kernelBuffer)
-	if _, lags := s.Conn.(*lagging); lags {
-		s.direct = indirect{s.Conn}
-	} else {
-		s.direct = newDirect(s.tcp)
+	_, lags := s.Conn.(*lagging)
+	s.reader = s.Conn
+	if s.isDirect = !lags && s.direct.open(s.tcp); s.isDirect {
+		s.reader = &s.direct
 	}
+}
+
+func (s *socket) Close() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.closeLocked()
+}
+
+func (s *socket) closeLocked() error {
+	s.isDirect = false
+	return s.Conn.Close()
 }
 
 // CloseWrite also lets net/http end a refused request cleanly.
 func (s *socket) CloseWrite() error { return s.Conn.(stream).CloseWrite() }
 
 func (s *socket) Read(p []byte) (int, error) {
-	if s.direct == nil {
+	if s.reader == nil {
 		return s.Conn.Read(p)
 	}
 	if s.uncounted > mostUncounted {
 		return 0, errFlood
 	}
-	n, err := s.direct.Read(p)
+	n, err := s.reader.Read(p)
 	s.uncounted += n
 	return n, err
 }
 
 func (s *socket) Write(p []byte) (int, error) {
-	if s.direct == nil {
+	if s.reader == nil {
 		return s.Conn.Write(p)
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	taken := 0
 	switch {
-	case len(s.overflow) == 0:
+	case len(s.overflow) == 0 && s.isDirect:
 		taken = s.direct.tryWrite(p)
 		s.written += int64(taken)
 	case len(s.overflow) > maxOverflow:
-		s.Close()
+		s.closeLocked()
 		return 0, net.ErrClosed
 	}
 	s.overflow = append(s.overflow, p[taken:]...)
@@ -128,7 +127,10 @@ func (s *socket) overflowSize() int {
 func (s *socket) progress() (sent int64, waiting int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	unsent := s.direct.unsent()
+	unsent := 0
+	if s.isDirect {
+		unsent = s.direct.unsent()
+	}
 	return s.written - int64(unsent), unsent + len(s.overflow)
 }
 
