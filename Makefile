@@ -17,7 +17,7 @@ build:
 
 test: $(NODE_MODULES)
 	@mkdir -p bin && : > bin/skipped
-	TICKWORLD_SKIPPED=$(CURDIR)/bin/skipped $(GO_TEST) -timeout 20m -p $(PACKAGES_AT_ONCE) ./...
+	IN_MEMORY=1 TICKWORLD_SKIPPED=$(CURDIR)/bin/skipped $(GO_TEST) -timeout 20m -p $(PACKAGES_AT_ONCE) ./...
 	@sort bin/skipped
 
 lint: node_modules
