@@ -13,7 +13,6 @@ import (
 	"github.com/tickworld/tickworld/internal/core/sim"
 	"github.com/tickworld/tickworld/internal/net/admin"
 	"github.com/tickworld/tickworld/internal/shell"
-	"github.com/tickworld/tickworld/internal/store"
 )
 
 // Listener is one of the server's two HTTP listeners.
@@ -48,7 +47,7 @@ func Handle(on Listener, pattern string, handler http.HandlerFunc) Option {
 
 // Post sends a game.Letter to a player from a route that [Handle] added, and returns once it is durable.
 // The key, unless it is empty, is as for game.Key. After an error the letter may still have been
-// stored, so have the caller try again under the same key.
+// stored, so have the caller try again under the same key. It refuses a letter that holds a unique item which exists already.
 func Post(ctx context.Context, player ecs.Entity, letter any, key string) error {
 	if player <= 0 || player >= port.FirstNonPlayerID {
 		return fmt.Errorf("%d is not the id of a player", player)
@@ -61,11 +60,9 @@ func PostWorld(ctx context.Context, letter any, key string) error { return post(
 
 // gateway is what a route reaches the world through.
 type gateway struct {
-	name    string
-	rules   *sim.Rules
-	world   *shell.World
-	saves   *store.Store
-	metrics *admin.Metrics
+	rules *sim.Rules
+	world *shell.World
+	admin *admin.Config
 }
 
 // handle runs a route. A panic goes on up to the HTTP server, which logs it and drops the connection.
@@ -74,7 +71,7 @@ func (g *gateway) handle(route ownRoute) http.HandlerFunc {
 		defer func() {
 			if cause := recover(); cause != nil {
 				if cause != http.ErrAbortHandler {
-					g.metrics.Count(port.Count{Counter: port.Panics, Label: "route/" + route.pattern})
+					g.admin.Metrics.Count(port.Count{Counter: port.Panics, Label: "route/" + route.pattern})
 				}
 				panic(cause)
 			}
@@ -98,21 +95,11 @@ func post(ctx context.Context, player ecs.Entity, letter any, key string) error 
 	}
 	to := port.Address{Player: player}
 	if player == 0 {
-		to.World = g.name
+		to.World = g.admin.Name
 	}
 	ctx, cancel := context.WithTimeout(ctx, postTimeout)
 	defer cancel()
-	if err := g.saves.Letters.CheckRoom(ctx, to, kind.Name); err != nil {
-		return err
-	}
-	answer, err := g.world.Ask(ctx, port.Request{Post: &port.Post{To: to, Type: kind.Name, Body: body, Key: []byte(key)}})
-	if err != nil {
-		return fmt.Errorf("the world has not confirmed the letter, and may yet store it: %w", err)
-	}
-	if answer.Code != "" {
-		return errors.New(answer.Message)
-	}
-	return nil
+	return g.admin.PostLetter(ctx, port.Post{To: to, Type: kind.Name, Body: body, Key: []byte(key)}, port.Entry{})
 }
 
 // ownRoutes returns the game's routes on each listener. They may be called once the gateway is filled in.

@@ -49,7 +49,7 @@ func (p *program) serve(ctx context.Context, s *config.Settings) (err error) {
 	if w.rules, err = p.Build(s.World, s.Game()); err != nil {
 		return err
 	}
-	w.gateway = &gateway{name: s.World, rules: w.rules.Rules()}
+	w.gateway = &gateway{rules: w.rules.Rules()}
 	if w.own, err = p.ownRoutes(w.gateway); err != nil {
 		return err
 	}
@@ -138,21 +138,21 @@ func (p *process) run(ctx context.Context) error {
 		return unlessStopped(ctx, err, log)
 	}
 
-	p.gateway.world, p.gateway.saves, p.gateway.metrics = world, saves, metrics
 	defer scheduleBackups(ctx, s, backups, metrics)()
 	go saves.PruneRegularly(ctx, store.Bounds{
 		HistoryBytes: s.HistoryMB * 1e6, AuditAge: time.Duration(s.AuditDays) * 24 * time.Hour,
 		Movements: s.LedgerSize, LedgerAge: time.Duration(s.LedgerDays) * 24 * time.Hour,
 	}, log)
 
-	public := web.PublicRoutes(s, p.client, hub, web.ListWorlds(saves, s.World, log), world)
-	p.gates[Players].Open(p.dev.Routes(web.WithBuild(p.build, beside(p.own[Players], public)), p.Stdout))
-	p.gates[Operators].Open(admin.Handler(admin.Config{
+	p.gateway.world, p.gateway.admin = world, &admin.Config{
 		Name: s.World, Access: p.access(), World: world, Store: saves, Checker: checker, NameHold: s.NameHold,
 		Metrics: metrics, Traffic: hub.Traffic, InTheClear: hub.InTheClear, Log: log,
 		Unbooked: func() ([]store.Holding, error) { return p.findUnbooked(ctx) },
 		Extend:   func(ours *http.ServeMux) http.Handler { return beside(p.own[Operators], ours) },
-	}))
+	}
+	p.gates[Operators].Open(admin.Handler(p.gateway.admin))
+	public := web.PublicRoutes(s, p.client, hub, web.ListWorlds(saves, s.World, log), world)
+	p.gates[Players].Open(p.dev.Routes(web.WithBuild(p.build, beside(p.own[Players], public)), p.Stdout))
 	// Both listeners answer until the world has stopped, so that /readyz can say that it is stopping.
 	p.answer()
 	defer p.players.Close()

@@ -51,7 +51,7 @@ type Config struct {
 }
 
 // Handler returns all the admin routes, behind their guards. Call it once for each [Metrics].
-func Handler(c Config) http.Handler {
+func Handler(c *Config) http.Handler {
 	c.unbooked = &unbookedItems{scan: c.Unbooked}
 	c.Metrics.registry.MustRegister(backlog{c.Store})
 	private := c.routes()

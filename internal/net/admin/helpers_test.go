@@ -36,13 +36,13 @@ func (stillWorld) Ask(context.Context, port.Request) (port.Answer, error) {
 }
 
 // still returns the configuration of routes over a stillWorld and a real store that knows Alice.
-func still(t *testing.T) admin.Config {
+func still(t *testing.T) *admin.Config {
 	saves, err := sqlstore.OpenSQLite(t.Context(), t.TempDir(), nil)
 	must(t, err)
 	t.Cleanup(func() { saves.Close() })
 	_, err = saves.Accounts.Create(t.Context(), account.New{Name: "Alice"})
 	must(t, err)
-	return admin.Config{
+	return &admin.Config{
 		Name: "main", Access: admin.Access{Token: adminToken}, World: stillWorld{}, Store: saves, Metrics: admin.NewMetrics(50 * time.Millisecond),
 		Checker:    auth.New(t.Context(), auth.Config{Mode: auth.Open, LoginTimeout: testkit.Patience}, saves),
 		InTheClear: ws.NewHub(ws.Config{}).InTheClear,

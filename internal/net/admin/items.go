@@ -138,8 +138,12 @@ func (c *Config) labelOf(ctx context.Context, h store.Holding) string {
 
 var errRepeat = errors.New("the letter is a repeat")
 
-// postLetter posts a letter from outside. The core posts it at once unless it holds unique items, which must be checked first.
-func (c letterRoutes) postLetter(ctx context.Context, post port.Post, entry port.Entry) error {
+// PostLetter posts a letter from outside, for an admin route or one of the game's own. Call [Handler] first.
+// The core posts it at once unless it holds unique items, which must be checked.
+func (c *Config) PostLetter(ctx context.Context, post port.Post, entry port.Entry) error {
+	if err := c.Store.Letters.CheckRoom(ctx, post.To, post.Type); err != nil {
+		return err
+	}
 	screen := post
 	screen.Screen = true
 	screened, err := c.ask(ctx, port.Request{Post: &screen, Entry: entry})

@@ -139,6 +139,11 @@ func refuseDuplicates(t *testing.T, s smithy, operated *testkit.Server) {
 		}
 	}
 	expect(t, operated, 200, "GET /goods?kind=sword", "", `"reason":"outside","minted":"1"`)
+
+	// Nor can a route of the game's own.
+	expect(t, operated, 200, "POST /shop/third", "")
+	expect(t, operated, 200, "POST /shop/third", "")
+	expect(t, operated, 409, "POST /shop/fourth", "", "serial 6 would exist twice")
 }
 
 func TestItemsFromBeforeGoodsWereDeclaredAreNotMadeTwiceAndCheckFindsCopies(t *testing.T) {

@@ -38,11 +38,8 @@ func (c letterRoutes) post(ctx context.Context, call call) (any, error) {
 	case len(keys) > 1 || len(keys) == 1 && keys[0] == "": // the caller counts on a key that would not work
 		return nil, badRequest("give one Idempotency-Key that is not empty, or none")
 	}
-	if err := c.Store.Letters.CheckRoom(ctx, to, call.request.PathValue("type")); err != nil {
-		return nil, err
-	}
 	post := port.Post{To: to, Type: call.request.PathValue("type"), Body: call.body, Key: []byte(call.request.Header.Get("Idempotency-Key"))}
-	return done{OK: true}, c.postLetter(ctx, post, entry(ctx, to.Player, "post-letter", post.Type))
+	return done{OK: true}, c.PostLetter(ctx, post, entry(ctx, to.Player, "post-letter", post.Type))
 }
 
 func (c letterRoutes) deleteLetter(ctx context.Context, call call) (any, error) {

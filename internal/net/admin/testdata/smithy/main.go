@@ -2,6 +2,7 @@
 package main
 
 import (
+	"net/http"
 	"os"
 
 	"github.com/tickworld/tickworld/ecs"
@@ -31,6 +32,13 @@ func count(b bag, goods *game.Goods) {
 	}
 	for _, blade := range b.Blades {
 		goods.AddUnique("blade", blade)
+	}
+}
+
+// sell is a web shop that has only one sword.
+func sell(w http.ResponseWriter, r *http.Request) {
+	if err := server.PostWorld(r.Context(), parcel{Swords: []game.Serial{6}}, r.PathValue("order")); err != nil {
+		http.Error(w, err.Error(), http.StatusConflict)
 	}
 }
 
@@ -65,5 +73,5 @@ func main() {
 			game.Edit[bag](t, from).Gold++
 			return nil
 		})
-	})
+	}, server.Handle(server.Operators, "POST /shop/{order}", sell))
 }
