@@ -18,7 +18,7 @@ import (
 	"github.com/tickworld/tickworld/internal/secretfile"
 )
 
-const shortestGoodToken = 16
+const minGoodToken = 16
 
 // listen binds the players' port and the operators'.
 func listen(s *config.Settings, log *slog.Logger) (players, operators *web.Listener, err error) {
@@ -45,7 +45,7 @@ func listen(s *config.Settings, log *slog.Logger) (players, operators *web.Liste
 		players.Close()
 		return nil, nil, err
 	}
-	if !operators.Loopback && len(s.AdminToken) < shortestGoodToken {
+	if !operators.Loopback && len(s.AdminToken) < minGoodToken {
 		log.Warn("--admin-token is short enough to guess; make one with: openssl rand -hex 32")
 	}
 	if !players.Loopback && s.Auth == "open" {

@@ -25,8 +25,8 @@ const (
 )
 
 const (
-	largestOwnBody = 1 << 20
-	postTimeout    = 10 * time.Second
+	maxOwnBodyBytes = 1 << 20
+	postTimeout     = 10 * time.Second
 )
 
 type ownRoute struct {
@@ -114,7 +114,7 @@ func (p *program) ownRoutes(g *gateway) (routes [2]*http.ServeMux, err error) {
 		if route.on > Operators || route.handler == nil {
 			return routes, fmt.Errorf("server.Handle: %q needs a handler, and server.Players or server.Operators", route.pattern)
 		}
-		routes[route.on].Handle(route.pattern, http.MaxBytesHandler(g.handle(route), largestOwnBody))
+		routes[route.on].Handle(route.pattern, http.MaxBytesHandler(g.handle(route), maxOwnBodyBytes))
 	}
 	return routes, nil
 }

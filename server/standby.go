@@ -19,7 +19,7 @@ import (
 )
 
 // A host stops the old process within about a minute. A standby that waits longer is a second copy, which should get no players.
-const longestStandby = 5 * time.Minute
+const maxStandby = 5 * time.Minute
 
 // standby is the health of a process that waits for its world. A host stops the old process once this passes.
 type standby struct{ since atomic.Pointer[time.Time] } // nil until its checks have passed
@@ -32,7 +32,7 @@ func (s *standby) Healthy() error {
 }
 
 func (s *standby) Ready() error {
-	if since := s.since.Load(); since != nil && time.Since(*since) > longestStandby {
+	if since := s.since.Load(); since != nil && time.Since(*since) > maxStandby {
 		return errors.New("this standby has waited five minutes, and another process still runs its world")
 	}
 	return s.Healthy()

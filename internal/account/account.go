@@ -107,7 +107,7 @@ func (r *Refusal) Is(target error) bool { return target == ErrTaken && r.Code ==
 var (
 	ErrNotFound  = errors.New("there is no such account")
 	ErrBadRole   = errors.New("a role is 1 to 64 ASCII letters, digits and _.:-, and starts with a letter or a digit")
-	ErrManyRoles = fmt.Errorf("an account can be granted at most %d roles", MostRoles)
+	ErrManyRoles = fmt.Errorf("an account can be granted at most %d roles", MaxRoles)
 
 	ErrTaken        = &Refusal{Code: protocol.NameTaken, Message: "that name belongs to another account"}
 	ErrNameHeld     = &Refusal{Code: protocol.NameTaken, Message: "that name, or one like it, was another player's until lately"}

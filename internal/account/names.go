@@ -11,8 +11,8 @@ import (
 	"github.com/tickworld/tickworld/net/protocol"
 )
 
-// mostHolds is how many names a player's own renames may keep from others at once.
-const mostHolds = 3
+// maxHolds is how many names a player's own renames may keep from others at once.
+const maxHolds = 3
 
 // Name is what a store indexes a name by.
 type Name struct {
@@ -82,7 +82,7 @@ func (d *draft) rename(r Request) error {
 	key := names.Key(name)
 	holds := slices.DeleteFunc(d.tx.Holds(d.ID), func(h Hold) bool { return h.Key == key })
 	if former := NameOf(d.Name); r.Hold > 0 && former.Key != key {
-		if len(holds) >= mostHolds && r.Generation != 0 {
+		if len(holds) >= maxHolds && r.Generation != 0 {
 			return ErrRenamedOften
 		}
 		holds = append(holds, Hold{former, d.tx.Now() + r.Hold.Milliseconds()})

@@ -10,8 +10,8 @@ import (
 	"github.com/tickworld/tickworld/internal/core/port"
 )
 
-// MostRoles is how many an operator may grant one account, and how many a token may carry.
-const MostRoles = 64
+// MaxRoles is how many an operator may grant one account, and how many a token may carry.
+const MaxRoles = 64
 
 var roleSyntax = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_.:-]{0,63}$`)
 
@@ -40,7 +40,7 @@ func SetRole(player ecs.Entity, role string, granted bool) Change {
 		if granted {
 			roles, sign = append(roles, role), "+"
 		}
-		if len(roles) > MostRoles {
+		if len(roles) > MaxRoles {
 			return ErrManyRoles
 		}
 		d.Roles = RolesOf(roles...)

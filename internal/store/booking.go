@@ -134,7 +134,7 @@ func BookLateSaves(movements []port.Movement, deleted func(players []ecs.Entity)
 // HolderChanges returns how many of a unique item each holder gains by some movements, or below zero loses.
 // They are sorted, so that two worlds that write them cannot deadlock.
 func HolderChanges(movements []port.Movement) (changes []Holding) {
-	const mostCopies = 1 << 20 // only a save that was edited by hand can claim more, and no sum may overflow
+	const maxCopies = 1 << 20 // only a save that was edited by hand can claim more, and no sum may overflow
 	places := map[Holding]int{}
 	add := func(m port.Movement, holder port.Holder, count int64) {
 		if holder.Place == port.Nowhere {
@@ -149,8 +149,8 @@ func HolderChanges(movements []port.Movement) (changes []Holding) {
 	}
 	for _, m := range movements {
 		if m.Serial != 0 {
-			add(m, m.From, -min(m.Count, mostCopies))
-			add(m, m.To, min(m.Count, mostCopies))
+			add(m, m.From, -min(m.Count, maxCopies))
+			add(m, m.To, min(m.Count, maxCopies))
 		}
 	}
 	slices.SortFunc(changes, func(a, b Holding) int {

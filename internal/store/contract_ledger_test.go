@@ -145,16 +145,16 @@ func TestTotalsNeitherOverflowNorGrowWithPlayersText(t *testing.T) {
 		equal(t, "the totals", w.totals(), "gold greed +36893488147419103228 -0")
 
 		var reasons, kinds []port.Movement
-		for i := range store.MostTotals {
+		for i := range store.MaxTotals {
 			kinds = append(kinds, move(port.Amount{Good: port.Good{Kind: fmt.Sprint("pet ", i)}, Count: 1}, on(0), nowhere, "tame"))
 		}
-		for i := range store.MostReasons + 9 {
+		for i := range store.MaxReasons + 9 {
 			reasons = append(reasons, move(gold(1), on(0), nowhere, fmt.Sprint("wish ", i)))
 		}
 		w.book(reasons...)
 		w.book(kinds...)
 		w.book(move(gold(1), on(0), nowhere, "one more"), move(blade, on(0), nowhere, "one more"), move(gold(2), on(0), nowhere, "greed"))
-		equal(t, "the rows", len(w.allTotals()), store.MostTotals+1)
+		equal(t, "the rows", len(w.allTotals()), store.MaxTotals+1)
 		for _, want := range []string{"(other) (other) +0 -52,", "gold (other) +0 -11,", "gold greed +36893488147419103228 -2,"} {
 			equal(t, want, strings.Contains(w.totals(), want), true)
 		}

@@ -65,8 +65,8 @@ var retention = []struct {
 	count  int
 }{{0, 8}, {10 * time.Minute, 6}, {time.Hour, 12}, {24 * time.Hour, 14}, {7 * 24 * time.Hour, 8}}
 
-// MostVersions bounds one player's history. The newest version counts for every length of time.
-const MostVersions = 44
+// MaxVersions bounds one player's history. The newest version counts for every length of time.
+const MaxVersions = 44
 
 // Thin divides a player's versions, newest first, into those that stay and those that go. It gets their times from at.
 func Thin[V any](versions []V, at func(V) int64) (stay, dropped []V) {

@@ -19,7 +19,7 @@ type Ledger interface {
 	// AwaitHolders is Holders for one who would bring those items into the game. A deletion books a player's goods out at once,
 	// but its world may yet store that the player gave them away. So this waits for the checkpoint that releases such a player.
 	AwaitHolders(ctx context.Context, serials []int64) ([]Holding, error)
-	// Kinds lists in order up to [MostTotals] of the kinds that have entered or left from one day to another.
+	// Kinds lists in order up to [MaxTotals] of the kinds that have entered or left from one day to another.
 	Kinds(ctx context.Context, since, until Day) ([]string, error)
 	// Totals returns those of one kind, or with "" of all, from one day to another, in order of day, kind and reason.
 	Totals(ctx context.Context, kind string, since, until Day) ([]Total, error)

@@ -28,15 +28,15 @@ type Letters interface {
 	Amend(ctx context.Context, id port.LetterID, to *port.Address) (forCore *port.Amendment, err error)
 }
 
-// MostDueLetters is how many due letters of one type from outside the game an addressee may have.
+// MaxDueLetters is how many due letters of one type from outside the game an addressee may have.
 // No others count, so that nobody can block a purchase by filling the buyer's mailbox.
-const MostDueLetters = 10_000
+const MaxDueLetters = 10_000
 
 var (
 	// ErrNoLetter means that a letter has been handled, deleted or re-addressed, or never was.
 	ErrNoLetter = errors.New("no such letter is waiting")
-	// ErrFull means that an addressee has [MostDueLetters].
-	ErrFull = fmt.Errorf("the addressee has %d letters of this type from outside that it has not taken", MostDueLetters)
+	// ErrFull means that an addressee has [MaxDueLetters].
+	ErrFull = fmt.Errorf("the addressee has %d letters of this type from outside that it has not taken", MaxDueLetters)
 	// ErrLetterGone fences a world, as the letter's effects may be stored already by whoever removed it.
 	ErrLetterGone = fmt.Errorf("a letter that this world handled is no longer in the database: %w", ErrFenced)
 )

@@ -48,7 +48,7 @@ func TestTheBacklogIsCountedAndBoundsPostsFromOutside(t *testing.T) {
 		old.Posted, timer.Due = time.Now().Add(-time.Hour).UnixMilli(), time.Now().Add(time.Hour).UnixMilli()
 		fromGame, otherType := old, old
 		old.Outside, timer.Outside, otherType.Outside, otherType.Type = true, true, true, "note"
-		w.post(append(slices.Repeat([]port.Letter{old}, store.MostDueLetters-1), timer, fromGame, otherType)...)
+		w.post(append(slices.Repeat([]port.Letter{old}, store.MaxDueLetters-1), timer, fromGame, otherType)...)
 		ok(t, w.Letters.CheckRoom(ctx, toMain, "parcel"))
 		w.post(old)
 		is(t, w.Letters.CheckRoom(ctx, toMain, "parcel"), store.ErrFull)
@@ -56,7 +56,7 @@ func TestTheBacklogIsCountedAndBoundsPostsFromOutside(t *testing.T) {
 		w.commit(port.Checkpoint{Acks: []port.LetterID{1, 2, 3, 4}})
 		count, oldest, err := w.Letters.Backlog(ctx)
 		ok(t, err)
-		equal(t, "the backlog", []any{count, oldest.Round(time.Hour)}, []any{int64(store.MostDueLetters - 1), time.Hour})
+		equal(t, "the backlog", []any{count, oldest.Round(time.Hour)}, []any{int64(store.MaxDueLetters - 1), time.Hour})
 	})
 }
 

@@ -6,8 +6,8 @@ import (
 	"github.com/tickworld/tickworld/internal/core/port"
 )
 
-// mostQueued bounds a [Queue], in units of [port.Publication.Weight]: about 20 MB. That is several worlds' bursts.
-const mostQueued = 40000
+// maxQueued bounds a [Queue], in units of [port.Publication.Weight]: about 20 MB. That is several worlds' bursts.
+const maxQueued = 40000
 
 // Queue holds notifications until they are taken. Once it is full, as while its world is paused
 // or its database is down, it drops the rest. It is safe for concurrent use.
@@ -25,7 +25,7 @@ func (q *Queue) Add(n port.Notifications) {
 	}
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if q.weight+weight > mostQueued {
+	if q.weight+weight > maxQueued {
 		n, weight = port.Notifications{Missed: true}, 0
 	}
 	q.queued.Events, q.queued.Letters = append(q.queued.Events, n.Events...), append(q.queued.Letters, n.Letters...)

@@ -14,7 +14,7 @@ func TestAHistoryIsBoundedAndReachesBackWeeks(t *testing.T) {
 		var times []int64
 		for now := time.Duration(0); now < span; now += every {
 			times, _ = store.Thin(slices.Insert(times, 0, now.Milliseconds()), func(at int64) int64 { return at })
-			if len(times) > store.MostVersions || times[0] != now.Milliseconds() {
+			if len(times) > store.MaxVersions || times[0] != now.Milliseconds() {
 				t.Fatalf("with a version every %v, the history at %v is %v", every, now, times)
 			}
 		}

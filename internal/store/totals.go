@@ -11,8 +11,8 @@ import (
 
 // Totals are kept for good, and a game may take kinds and reasons from what players type. So these bound those of one world's day.
 const (
-	MostReasons = 50   // of one kind; further ones count as [Other]
-	MostTotals  = 5000 // past that, so does every new reason and every new kind
+	MaxReasons = 50   // of one kind; further ones count as [Other]
+	MaxTotals  = 5000 // past that, so does every new reason and every new kind
 
 	Other = "(other)"
 )
@@ -85,7 +85,7 @@ func TotalsOf(movements []port.Movement) (totals []Total) {
 // AddToDay adds to the totals of one world's day, and returns those that change, as they must now be stored.
 // It is given the stored totals of the kinds that are added and of [Other]. Only for a new reason does it ask for the count of all.
 func AddToDay(stored []Total, count func() int, added []Total) []Total {
-	known := Labels{MostReasons: MostReasons, Most: MostTotals}
+	known := Labels{MaxReasons: MaxReasons, Max: MaxTotals}
 	before := map[[2]string]Total{}
 	for _, t := range stored {
 		before[[2]string{t.Kind, t.Reason}] = t
@@ -104,9 +104,9 @@ func AddToDay(stored []Total, count func() int, added []Total) []Total {
 	return added
 }
 
-// Labels is a bounded set of pairs of a kind and a reason. With those that name [Other] it has at most 2*Most+1.
+// Labels is a bounded set of pairs of a kind and a reason. With those that name [Other] it has at most 2*Max+1.
 type Labels struct {
-	MostReasons, Most int
+	MaxReasons, Max int
 
 	reasons map[string]map[string]bool // by kind
 	count   int
@@ -116,9 +116,9 @@ type Labels struct {
 func (l *Labels) Admit(kind, reason string) (string, string) {
 	switch reasons := l.reasons[kind]; {
 	case reasons[reason]:
-	case reasons == nil && l.count >= l.Most:
+	case reasons == nil && l.count >= l.Max:
 		kind, reason = Other, Other
-	case len(reasons) >= l.MostReasons || l.count >= l.Most:
+	case len(reasons) >= l.MaxReasons || l.count >= l.Max:
 		reason = Other
 	}
 	l.add(kind, reason)

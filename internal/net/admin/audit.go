@@ -24,7 +24,7 @@ func asOperator(ctx context.Context, r *http.Request, body []byte) (context.Cont
 	query := r.URL.Query()
 	by, reason := query.Get("by"), query.Get("reason")
 	if !isOneLine(by) || !isOneLine(reason) {
-		return ctx, badRequest("by and reason are each one line of at most %d characters", longestReason)
+		return ctx, badRequest("by and reason are each one line of at most %d characters", maxReason)
 	}
 	var fields struct {
 		Reason string `json:"reason"`
@@ -65,5 +65,5 @@ func (c *Config) listAudit(ctx context.Context, call call) (any, error) {
 }
 
 func isOneLine(text string) bool {
-	return utf8.ValidString(text) && utf8.RuneCountInString(text) <= longestReason && !strings.ContainsFunc(text, unicode.IsControl)
+	return utf8.ValidString(text) && utf8.RuneCountInString(text) <= maxReason && !strings.ContainsFunc(text, unicode.IsControl)
 }

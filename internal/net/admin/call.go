@@ -25,7 +25,7 @@ import (
 )
 
 const (
-	largestBody    = 4 << 20 // bytes, with room for a large save
+	maxBodyBytes   = 4 << 20 // bytes, with room for a large save
 	requestTimeout = 10 * time.Second
 )
 
@@ -100,11 +100,11 @@ func (c *Config) accountRoute(act action) http.Handler {
 
 func readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
 	// PowerShell writes files with a byte order mark, and some in UTF-16.
-	body, err := io.ReadAll(transform.NewReader(http.MaxBytesReader(w, r.Body, largestBody), unicode.BOMOverride(transform.Nop)))
+	body, err := io.ReadAll(transform.NewReader(http.MaxBytesReader(w, r.Body, maxBodyBytes), unicode.BOMOverride(transform.Nop)))
 	body = bytes.TrimSpace(body)
 	switch _, tooLarge := errors.AsType[*http.MaxBytesError](err); {
 	case tooLarge:
-		return nil, refusal{http.StatusRequestEntityTooLarge, fmt.Sprintf("a body has at most %d bytes", largestBody)}
+		return nil, refusal{http.StatusRequestEntityTooLarge, fmt.Sprintf("a body has at most %d bytes", maxBodyBytes)}
 	case err != nil:
 		return nil, badRequest("cannot read the body: %v", err)
 	case !utf8.Valid(body):

@@ -11,10 +11,10 @@ import (
 )
 
 const (
-	mostChanges = 1000
+	maxChanges = 1000
 	// Finding the items that only shifted takes time and memory by the square of a list's length.
 	// Past this many pairs of items, lists are compared place by place.
-	mostPairs = 2000 * 2000
+	maxPairs = 2000 * 2000
 )
 
 // difference is what changed from one save to another.
@@ -42,12 +42,12 @@ func compare(from, to []byte) (*difference, error) {
 		}
 	}
 	var options []jsondiff.Option
-	if max(pairsIn(saves[0]), pairsIn(saves[1])) <= mostPairs {
+	if max(pairsIn(saves[0]), pairsIn(saves[1])) <= maxPairs {
 		options = append(options, jsondiff.LCS())
 	}
 	patch, err := jsondiff.CompareWithoutMarshal(saves[0], saves[1], options...)
-	d := &difference{Changes: []change{}, More: len(patch) > mostChanges}
-	for _, step := range patch[:min(len(patch), mostChanges)] {
+	d := &difference{Changes: []change{}, More: len(patch) > maxChanges}
+	for _, step := range patch[:min(len(patch), maxChanges)] {
 		c := change{Path: step.Path}
 		if step.Type != jsondiff.OperationAdd {
 			c.From = &step.OldValue

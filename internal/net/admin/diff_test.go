@@ -28,7 +28,7 @@ func TestCompare(t *testing.T) {
 	if d, _ := compare([]byte(deep("1")), []byte(deep("2"))); len(d.Changes) != 1 || strings.Count(d.Changes[0].Path, "/") != 2000 {
 		t.Errorf("deep values differ in %d places", len(d.Changes))
 	}
-	if d, _ := compare([]byte(`[]`), []byte("["+strings.Repeat("1,", mostChanges)+"1]")); len(d.Changes) != mostChanges || !d.More {
+	if d, _ := compare([]byte(`[]`), []byte("["+strings.Repeat("1,", maxChanges)+"1]")); len(d.Changes) != maxChanges || !d.More {
 		t.Errorf("%d changes are listed, and more is %v", len(d.Changes), d.More)
 	}
 	long := "[" + strings.Repeat("0,", 200_000) // too long for a search for shifted items

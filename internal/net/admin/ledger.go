@@ -17,7 +17,7 @@ import (
 const (
 	movementsInAList = 100
 	movementsInARead = 5000 // for a file, which has them all
-	mostDays         = 366
+	maxDays          = 366
 )
 
 func (c *Config) showMovements(ctx context.Context, call call) (any, error) {
@@ -144,8 +144,8 @@ func (c *Config) showItem(ctx context.Context, call call) (any, error) {
 func (c *Config) showTotals(ctx context.Context, call call) (any, error) {
 	query := call.request.URL.Query()
 	days, err := strconv.Atoi(cmp.Or(query.Get("days"), "30"))
-	if err != nil || days < 1 || days > mostDays {
-		return nil, badRequest("days is a number from 1 to %d", mostDays)
+	if err != nil || days < 1 || days > maxDays {
+		return nil, badRequest("days is a number from 1 to %d", maxDays)
 	}
 	last, err := time.Parse(time.DateOnly, cmp.Or(query.Get("until"), time.Now().UTC().Format(time.DateOnly)))
 	if err != nil {

@@ -15,7 +15,7 @@ func (c *Config) beginMaintenance(ctx context.Context, call call) (any, error) {
 	}
 	message, err := checkReason(m.Message)
 	if err != nil {
-		return nil, badRequest(`"message" is one line of at most %d characters`, longestReason)
+		return nil, badRequest(`"message" is one line of at most %d characters`, maxReason)
 	}
 	if err := account.CheckRole(m.Role); err != nil && m.Role != "" {
 		return nil, badRequest(`"role": %v`, err)

@@ -71,7 +71,7 @@ func NewMetrics(budget time.Duration) *Metrics {
 		systemSeconds:    counter("world_system_seconds_total", "Time spent in each system.", "system"),
 		minted:           add.NewCounterVec(prometheus.CounterOpts{Name: "world_goods_minted_total", Help: "Goods that have entered the game."}, []string{"kind", "reason"}),
 		burned:           add.NewCounterVec(prometheus.CounterOpts{Name: "world_goods_burned_total", Help: "Goods that have left the game."}, []string{"kind", "reason"}),
-		goodsLabels:      store.Labels{MostReasons: 20, Most: 200},
+		goodsLabels:      store.Labels{MaxReasons: 20, Max: 200},
 		systems:          map[string]*system{},
 		counts: map[port.Counter]*prometheus.CounterVec{
 			port.Logins:         logins,

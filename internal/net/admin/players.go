@@ -13,7 +13,7 @@ import (
 	"github.com/tickworld/tickworld/internal/store"
 )
 
-const longestReason = 200 // characters
+const maxReason = 200 // characters
 
 // done is the answer to a change.
 type done struct {
@@ -134,7 +134,7 @@ func (call call) reason() (string, error) {
 
 func checkReason(reason string) (string, error) {
 	if !isOneLine(reason) {
-		return "", badRequest("a reason is one line of at most %d characters", longestReason)
+		return "", badRequest("a reason is one line of at most %d characters", maxReason)
 	}
 	return strings.TrimSpace(reason), nil
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/tickworld/tickworld/net/protocol"
 )
 
-const longestCountdown = 24 * time.Hour
+const maxCountdown = 24 * time.Hour
 
 func (c *Config) announceRestart(ctx context.Context, call call) (any, error) {
 	var body struct{ In, Reason string }
@@ -16,7 +16,7 @@ func (c *Config) announceRestart(ctx context.Context, call call) (any, error) {
 		return nil, err
 	}
 	wait, err := time.ParseDuration(body.In)
-	if err != nil || wait < 0 || wait > longestCountdown {
+	if err != nil || wait < 0 || wait > maxCountdown {
 		return nil, badRequest(`"in" must be a time such as "90s" or "5m", of at most 24h`)
 	}
 	reason, err := checkReason(body.Reason)

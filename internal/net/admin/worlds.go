@@ -29,7 +29,7 @@ func (c *Config) rebind(ctx context.Context, call call) (any, error) {
 	case body.To == "":
 		return nil, badRequest(`"to" must name the world that takes the players`)
 	case !isOneLine(body.Reason):
-		return nil, badRequest("a reason is one line of at most %d characters", longestReason)
+		return nil, badRequest("a reason is one line of at most %d characters", maxReason)
 	case !isOneLine(r.From):
 		return nil, store.ErrUnknownWorld
 	}

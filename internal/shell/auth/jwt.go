@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	shortestSecret = 32              // bytes; a shorter one can be guessed from a single token
-	clockSkew      = 5 * time.Second // allowed between the issuer and us
+	minSecret = 32              // bytes; a shorter one can be guessed from a single token
+	clockSkew = 5 * time.Second // allowed between the issuer and us
 )
 
 var (
@@ -63,8 +63,8 @@ func NewJWT(ctx context.Context, config JWTConfig) (Verifier, error) {
 		return nil, errors.New("a JWKS URL needs an issuer and an audience (or a required azp or client_id), or tokens meant for other applications would get in")
 	case config.JWKSURL != "":
 		suitable = publicAlgorithms
-	case len(config.Secret) < shortestSecret:
-		return nil, fmt.Errorf("the JWT secret is too short: it needs at least %d bytes", shortestSecret)
+	case len(config.Secret) < minSecret:
+		return nil, fmt.Errorf("the JWT secret is too short: it needs at least %d bytes", minSecret)
 	}
 	for _, algorithm := range config.Algorithms {
 		if !slices.Contains(suitable, algorithm) {

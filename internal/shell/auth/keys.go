@@ -23,7 +23,7 @@ const (
 	keysRefresh    = 10 * time.Minute // so a withdrawn key stops working
 	unknownKeyGap  = 5 * time.Second  // the least time between fetches for key ids that we do not know
 	unknownKeyWait = 2 * time.Second
-	largestKeySet  = 1 << 20
+	maxKeySetBytes = 1 << 20
 )
 
 func fetchKeys(ctx context.Context, address string, log *slog.Logger) (keyfunc.Keyfunc, error) {
@@ -86,8 +86,8 @@ func (u usableKeys) RoundTrip(request *http.Request) (*http.Response, error) {
 	}
 	defer response.Body.Close()
 	var published struct{ Keys []json.RawMessage }
-	if err := json.NewDecoder(io.LimitReader(response.Body, largestKeySet)).Decode(&published); err != nil {
-		return nil, fmt.Errorf("the answer is not a JSON key set of at most %d bytes: %w", largestKeySet, err)
+	if err := json.NewDecoder(io.LimitReader(response.Body, maxKeySetBytes)).Decode(&published); err != nil {
+		return nil, fmt.Errorf("the answer is not a JSON key set of at most %d bytes: %w", maxKeySetBytes, err)
 	}
 	var usable jwkset.JWKSMarshal
 	for _, text := range published.Keys {

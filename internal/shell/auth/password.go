@@ -19,10 +19,10 @@ import (
 	"github.com/tickworld/tickworld/net/protocol"
 )
 
-const shortestPassword, longestPassword = 8, 256
+const minPassword, maxPassword = 8, 256
 
 var errPasswordLength = &account.Refusal{
-	Code: protocol.InvalidPassword, Message: fmt.Sprintf("a password has at least %d characters, and at most %d bytes", shortestPassword, longestPassword),
+	Code: protocol.InvalidPassword, Message: fmt.Sprintf("a password has at least %d characters, and at most %d bytes", minPassword, maxPassword),
 }
 
 // spellings returns the forms in which a password may have been hashed, the likeliest first. New hashes are of the
@@ -30,7 +30,7 @@ var errPasswordLength = &account.Refusal{
 func spellings(password port.Secret) (forms []port.Secret) {
 	typed := string(password)
 	for _, form := range []string{norm.NFC.String(typed), typed, norm.NFD.String(typed)} {
-		if len(form) >= shortestPassword && len(form) <= longestPassword && !slices.Contains(forms, port.Secret(form)) {
+		if len(form) >= minPassword && len(form) <= maxPassword && !slices.Contains(forms, port.Secret(form)) {
 			forms = append(forms, port.Secret(form))
 		}
 	}
@@ -41,7 +41,7 @@ func spellings(password port.Secret) (forms []port.Secret) {
 // It fails with a [*account.Refusal] if the password has the wrong length or the queue is full.
 func (c *Checker) HashPassword(ctx context.Context, password port.Secret) (port.Secret, error) {
 	composed := norm.NFC.String(string(password))
-	if utf8.RuneCountInString(composed) < shortestPassword || len(composed) > longestPassword {
+	if utf8.RuneCountInString(composed) < minPassword || len(composed) > maxPassword {
 		return "", errPasswordLength
 	}
 	h := newHash(c.config.hashKiB)

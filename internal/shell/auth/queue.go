@@ -12,14 +12,14 @@ import (
 
 const (
 	assumedHashTime = 50 * time.Millisecond // until one has been measured
-	longestRetry    = 30 * time.Second
+	maxRetry        = 30 * time.Second
 )
 
 // queue runs a few hashes at a time. It turns away at once any that would wait too long,
 // since a long queue spends all its time on logins whose deadline has passed.
 type queue struct {
-	running     chan struct{}
-	longestWait time.Duration
+	running chan struct{}
+	maxWait time.Duration
 
 	mu        sync.Mutex
 	admitted  int           // running or waiting
@@ -27,8 +27,8 @@ type queue struct {
 	lastRetry time.Time     // when the last of those turned away is due back
 }
 
-func newQueue(workers int, longestWait time.Duration) *queue {
-	return &queue{running: make(chan struct{}, workers), longestWait: longestWait}
+func newQueue(workers int, maxWait time.Duration) *queue {
+	return &queue{running: make(chan struct{}, workers), maxWait: maxWait}
 }
 
 // do runs one hash, unless the queue is full or ctx ends first.
@@ -40,7 +40,7 @@ func (q *queue) do(ctx context.Context, work func()) error {
 	select {
 	case q.running <- struct{}{}:
 		defer func() { <-q.running }()
-	case <-time.After(q.longestWait): // hashes have become slower than they were
+	case <-time.After(q.maxWait): // hashes have become slower than they were
 		return q.turnAway()
 	case <-ctx.Done():
 	}
@@ -65,7 +65,7 @@ func (q *queue) spacing() time.Duration {
 func (q *queue) admit() bool {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if q.admitted >= cap(q.running) && time.Duration(q.admitted+1)*q.spacing() > q.longestWait {
+	if q.admitted >= cap(q.running) && time.Duration(q.admitted+1)*q.spacing() > q.maxWait {
 		return false
 	}
 	q.admitted++
@@ -88,17 +88,17 @@ func (q *queue) measured(took time.Duration) {
 }
 
 // turnAway tells each login to retry one hash later than the last, so that a crowd returns at the pace
-// at which it can be served. Once that would pass longestRetry, the rest get a random wait of over half that.
+// at which it can be served. Once that would pass maxRetry, the rest get a random wait of over half that.
 func (q *queue) turnAway() error {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	now := time.Now()
-	wait := max(q.lastRetry.Sub(now), min(q.longestWait, longestRetry)/2) + q.spacing()
-	if wait <= longestRetry {
+	wait := max(q.lastRetry.Sub(now), min(q.maxWait, maxRetry)/2) + q.spacing()
+	if wait <= maxRetry {
 		q.lastRetry = now.Add(wait)
 		wait = between(wait*9/10, wait)
 	} else {
-		wait = between(longestRetry/2, longestRetry)
+		wait = between(maxRetry/2, maxRetry)
 	}
 	return &account.Refusal{Code: protocol.RateLimited, Message: "the server is busy with other logins", RetryAfter: wait}
 }

@@ -17,8 +17,8 @@ import (
 
 func TestACrowdAllGetsInByRetrying(t *testing.T) {
 	for _, c := range []struct {
-		crowd, workers, mostTries int
-		hashTime                  time.Duration
+		crowd, workers, maxTries int
+		hashTime                 time.Duration
 	}{
 		{500, 1, 3, 40 * time.Millisecond},
 		{500, 3, 3, 40 * time.Millisecond},
@@ -26,8 +26,8 @@ func TestACrowdAllGetsInByRetrying(t *testing.T) {
 		{5000, 1, 15, 40 * time.Millisecond},
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			const longestWait = 5 * time.Second
-			q, began := newQueue(c.workers, longestWait), time.Now()
+			const maxWait = 5 * time.Second
+			q, began := newQueue(c.workers, maxWait), time.Now()
 			var running atomic.Int32
 			hash := func() {
 				if running.Add(1) > int32(c.workers) {
@@ -40,11 +40,11 @@ func TestACrowdAllGetsInByRetrying(t *testing.T) {
 			var wg sync.WaitGroup
 			for range c.crowd {
 				wg.Go(func() {
-					for range c.mostTries {
+					for range c.maxTries {
 						asked := time.Now()
 						refusal, refused := errors.AsType[*account.Refusal](q.do(t.Context(), hash))
 						waited := time.Since(asked)
-						if waited > longestWait || refused && (waited > 0 || refusal.Code != protocol.RateLimited) {
+						if waited > maxWait || refused && (waited > 0 || refusal.Code != protocol.RateLimited) {
 							t.Errorf("%+v: answered %v after %v", c, refusal, waited)
 						}
 						if !refused {

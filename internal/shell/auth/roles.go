@@ -10,7 +10,7 @@ import (
 // rolesOf returns a token's roles. A provider may list more than a game can ask about, so the rest are dropped.
 func rolesOf(claims Claims) port.Roles {
 	roles := account.RolesOf(claims.Roles...).List()
-	return account.RolesOf(roles[:min(len(roles), account.MostRoles)]...)
+	return account.RolesOf(roles[:min(len(roles), account.MaxRoles)]...)
 }
 
 // takeRoles gives an account the roles of the token that it came with, in place of those of the last.

@@ -33,7 +33,7 @@ type Claims struct {
 // ErrUnavailable is wrapped by a [Verifier] that could not decide, as when its service is down.
 var ErrUnavailable = errors.New("the sign-in service is unavailable")
 
-const longestSubject = 255
+const maxSubject = 255
 
 var (
 	errNoJWT  = &account.Refusal{Code: protocol.BadCredentials, Message: "this server signs players in by JWT"}
@@ -112,8 +112,8 @@ func (c *Checker) verify(ctx context.Context, check port.Check) (claims Claims, 
 	case errors.Is(err, ErrUnavailable) || err != nil && ctx.Err() != nil:
 		return claims, errors.New(redact(err))
 	case err != nil:
-	case subject == "" || len(subject) > longestSubject || !utf8.ValidString(subject) || strings.Contains(subject, "\x00"):
-		err = fmt.Errorf("its subject is not 1 to %d bytes of text", longestSubject)
+	case subject == "" || len(subject) > maxSubject || !utf8.ValidString(subject) || strings.Contains(subject, "\x00"):
+		err = fmt.Errorf("its subject is not 1 to %d bytes of text", maxSubject)
 	default:
 		return claims, nil
 	}

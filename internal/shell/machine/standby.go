@@ -11,10 +11,10 @@ const (
 	StandbyPoll = 50 * time.Millisecond
 
 	// A live world whose connections drop has them back sooner than this.
-	longestAbsence = 2 * time.Second
+	maxAbsence = 2 * time.Second
 
 	// The standby knows nothing of the time between two looks, so a long gap counts for no more than this.
-	longestCredit = 5 * StandbyPoll
+	maxCredit = 5 * StandbyPoll
 )
 
 // Decision is what a standby does next.
@@ -48,7 +48,7 @@ func (s *Standby) Observe(now time.Time, h port.Incumbent, err error) Decision {
 		s.seenAt = time.Time{}
 		return KeepWaiting
 	}
-	last, credit := s.last, min(now.Sub(s.seenAt), longestCredit)
+	last, credit := s.last, min(now.Sub(s.seenAt), maxCredit)
 	unbroken := !s.seenAt.IsZero() && h.SeenOver == last.SeenOver && h.LeaseUntil == last.LeaseUntil // a renewal shows a connection too
 	s.last, s.seenAt = h, now
 	if s.absent += credit; !unbroken || h.Listening || last.Listening {
@@ -63,7 +63,7 @@ func (s *Standby) Observe(now time.Time, h port.Incumbent, err error) Decision {
 		return TakeOver
 	case h.Epoch != last.Epoch:
 		return CheckAgain
-	case s.absent >= longestAbsence || s.lapsed >= s.lease:
+	case s.absent >= maxAbsence || s.lapsed >= s.lease:
 		return TakeOver
 	}
 	return KeepWaiting

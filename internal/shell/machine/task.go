@@ -8,7 +8,7 @@ import (
 
 const (
 	firstBackoff = 25 * time.Millisecond
-	mostBackoff  = 500 * time.Millisecond
+	maxBackoff   = 500 * time.Millisecond
 )
 
 // Work is one kind of call to the store, such as a [*Commit] or a [*Load]. Its exported
@@ -73,6 +73,6 @@ func (m *Machine) Finish(now time.Time, t *Task, err error) (wait time.Duration,
 	if done || m.ended != nil {
 		return 0, false
 	}
-	t.backoff = min(max(2*t.backoff, firstBackoff), mostBackoff)
+	t.backoff = min(max(2*t.backoff, firstBackoff), maxBackoff)
 	return t.backoff, true
 }

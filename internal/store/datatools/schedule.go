@@ -24,7 +24,7 @@ const (
 	backupRetry   = time.Minute
 
 	// SpareRoom is what a backup leaves free on its disk, so that the world's log can still grow.
-	SpareRoom = 2 * sqlstore.LongestLog
+	SpareRoom = 2 * sqlstore.MaxLogBytes
 )
 
 // Backups are those that a SQLite world takes of itself. Each is verified before it gets its name.

@@ -112,7 +112,7 @@ func readHolders(t *sqldb.Tx, serials []int64) []store.Holding {
 
 func (s ledger) Kinds(ctx context.Context, since, until store.Day) ([]string, error) {
 	t := s.reads.Auto(ctx)
-	kinds := sqldb.Column[string](t, `SELECT DISTINCT kind FROM goods_totals WHERE day BETWEEN $1 AND $2 ORDER BY kind LIMIT $3`, int64(since), int64(until), store.MostTotals)
+	kinds := sqldb.Column[string](t, `SELECT DISTINCT kind FROM goods_totals WHERE day BETWEEN $1 AND $2 ORDER BY kind LIMIT $3`, int64(since), int64(until), store.MaxTotals)
 	return kinds, t.Err
 }
 

@@ -36,7 +36,7 @@ func (s letters) Backlog(ctx context.Context) (count int64, oldest time.Duration
 func (s letters) CheckRoom(ctx context.Context, to port.Address, letterType string) error {
 	t := s.reads.Auto(ctx)
 	if t.Has(`SELECT due FROM letters WHERE outside = 1 AND addressee = $1 AND type = $2 AND due <= $3 ORDER BY due LIMIT 1 OFFSET $4`,
-		store.Addressee(to), account.Storable(letterType), time.Now().UnixMilli(), store.MostDueLetters-1) {
+		store.Addressee(to), account.Storable(letterType), time.Now().UnixMilli(), store.MaxDueLetters-1) {
 		return store.ErrFull
 	}
 	return t.Err

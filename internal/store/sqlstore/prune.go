@@ -10,7 +10,7 @@ import (
 
 const (
 	pruneBatch = 200     // rows in a transaction, for which a checkpoint may have to wait
-	mostPruned = 200_000 // versions in one call
+	maxPruned  = 200_000 // versions in one call
 )
 
 func (s history) Prune(ctx context.Context, bounds store.Bounds) error {
@@ -22,7 +22,7 @@ func (s history) Prune(ctx context.Context, bounds store.Bounds) error {
 			UNION ALL
 			SELECT (SELECT min(id) FROM history WHERE id > oldest.id), excess - (SELECT size FROM history WHERE id = oldest.id)
 			FROM oldest WHERE excess > 0)
-		SELECT id FROM oldest WHERE excess > 0 LIMIT $2`, bounds.HistoryBytes, mostPruned)
+		SELECT id FROM oldest WHERE excess > 0 LIMIT $2`, bounds.HistoryBytes, maxPruned)
 	for some := range slices.Chunk(versions, pruneBatch) {
 		s.deleteRows(t, "history", some)
 	}

@@ -20,7 +20,7 @@ type records struct{ *db }
 // of queries leaves no such moment. So once the log is too long, the pool's one connection folds it in between two reads.
 func (s records) read(ctx context.Context) *sqldb.Tx {
 	if !s.shared() {
-		if log, err := os.Stat(s.logFile); err == nil && log.Size() > LongestLog {
+		if log, err := os.Stat(s.logFile); err == nil && log.Size() > MaxLogBytes {
 			s.records.ExecContext(ctx, `PRAGMA wal_checkpoint(PASSIVE)`) // if it fails, the next read tries again
 		}
 	}

@@ -23,9 +23,9 @@ const (
 	// and keeps PostgreSQL from folding equal batches into one.
 	header = "%d %d %d"
 
-	largestBatch = 7999 // bytes, by PostgreSQL's limit
-	mostKeys     = 40000
-	flushWait    = 250 * time.Millisecond // for the last batches, as the store closes
+	maxBatchBytes = 7999 // bytes, by PostgreSQL's limit
+	maxKeys       = 40000
+	flushWait     = 250 * time.Millisecond // for the last batches, as the store closes
 )
 
 // channel names the schema, since all the schemas of a database share its channels.
@@ -94,7 +94,7 @@ func wake[ID ~int64](t *sqldb.Tx, kind string, ids ...ID) {
 func (s *sender) wake(keys []string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.keys = append(s.keys, keys[:min(len(keys), mostKeys-len(s.keys))]...)
+	s.keys = append(s.keys, keys[:min(len(keys), maxKeys-len(s.keys))]...)
 	signal(s.ready)
 }
 
@@ -134,7 +134,7 @@ func (s *sender) pack(r *run, lines []string) (batches []string) {
 	for len(lines) > 0 {
 		s.number++
 		batch = fmt.Appendf(batch[:0], header+"\n%s", r.id, r.epoch, s.number, lines[0])
-		for lines = lines[1:]; len(lines) > 0 && len(batch)+1+len(lines[0]) <= largestBatch; lines = lines[1:] {
+		for lines = lines[1:]; len(lines) > 0 && len(batch)+1+len(lines[0]) <= maxBatchBytes; lines = lines[1:] {
 			batch = append(append(batch, '\n'), lines[0]...)
 		}
 		batches = append(batches, string(batch))

@@ -21,8 +21,8 @@ const (
 	writerOptions = "_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=foreign_keys(1)" +
 		"&_pragma=wal_autocheckpoint(16000)&_pragma=journal_size_limit(80000000)&_pragma=cache_size(-8000)&_pragma=temp_store(MEMORY)"
 
-	// LongestLog is the journal_size_limit above. The write-ahead log passes it only while readers keep it from being reset.
-	LongestLog = 80_000_000
+	// MaxLogBytes is the journal_size_limit above. The write-ahead log passes it only while readers keep it from being reset.
+	MaxLogBytes = 80_000_000
 )
 
 // OpenSQLite opens the world in a data folder, making both if need be. One process at a time may.

@@ -46,7 +46,7 @@ func (p *process) watchHistory(c *cut) (check func()) {
 		}
 		for _, keep := range c.Keeps {
 			if a := db.Accounts[keep.Player]; a != nil && a.History != nil && a.History[0].ID != newest[a.ID] {
-				p.check(len(a.History) <= store.MostVersions, "history", "player %d has %d versions", a.ID, len(a.History))
+				p.check(len(a.History) <= store.MaxVersions, "history", "player %d has %d versions", a.ID, len(a.History))
 				if p.count("version: " + string(a.History[0].Cause)); len(a.History) <= length[a.ID] {
 					p.count("history thinned")
 				}

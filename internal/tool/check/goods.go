@@ -33,7 +33,7 @@ func (s stock) add(goods []port.Amount, whose func() string) {
 	var holder string
 	for _, amount := range goods {
 		kind := amount.Kind
-		if _, known := s.kinds[kind]; !known && len(s.kinds) >= mostGroups {
+		if _, known := s.kinds[kind]; !known && len(s.kinds) >= maxGroups {
 			kind = store.Other
 		}
 		if s.kinds[kind] = s.kinds[kind].Add(ecs.Int(amount.Count)); amount.Serial == 0 {
@@ -54,7 +54,7 @@ func (s stock) add(goods []port.Amount, whose func() string) {
 			}
 		}
 		g := s.copies[amount.Good]
-		if g.count += int(amount.Count); len(g.examples) < mostExamples {
+		if g.count += int(amount.Count); len(g.examples) < maxExamples {
 			g.examples = append(g.examples, holder)
 		}
 	}
@@ -65,7 +65,7 @@ func (s stock) print(w io.Writer) {
 		fmt.Fprintf(w, "%-8s  %s: %v\n", "goods", printable(kind), s.kinds[kind])
 	}
 	for i, good := range slices.SortedFunc(maps.Keys(s.copies), schema.CompareGoods) {
-		if i == mostGroups {
+		if i == maxGroups {
 			fmt.Fprintf(w, "%-8s  and %d more\n", "twice", len(s.copies)-i)
 			break
 		}

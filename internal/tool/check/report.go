@@ -14,9 +14,9 @@ import (
 
 // These bound a report, whatever a store holds.
 const (
-	mostExamples = 3
-	mostGroups   = 1000 // past that, further names share one group
-	longestText  = 300
+	maxExamples = 3
+	maxGroups   = 1000 // past that, further names share one group
+	maxText     = 300
 )
 
 // Report is the findings, by fate and by component.
@@ -48,14 +48,14 @@ func (r *Report) noteSave(among string, found persist.Inspection, whose func() s
 func (r *Report) note(among string, findings []persist.Finding, whose func() string) {
 	for _, found := range findings {
 		key := subject{found.Outcome, among, found.Name}
-		if r.groups[key] == nil && len(r.groups) >= mostGroups {
+		if r.groups[key] == nil && len(r.groups) >= maxGroups {
 			key.name = "(others)"
 		}
 		if r.groups[key] == nil {
 			r.groups[key] = &group{}
 		}
 		g := r.groups[key]
-		if g.count++; g.count <= mostExamples {
+		if g.count++; g.count <= maxExamples {
 			g.examples = append(g.examples, printable(strings.TrimSuffix(whose()+": "+found.Detail, ": ")))
 		}
 		if found.Outcome == persist.Refused {
@@ -71,7 +71,7 @@ func printable(text string) string {
 			return ' '
 		}
 		return r
-	}, fmt.Sprintf("%.*s", longestText, text))
+	}, fmt.Sprintf("%.*s", maxText, text))
 }
 
 var fates = map[persist.Outcome]string{persist.Refused: "refused", persist.Migrated: "migrated", persist.Unknown: "unknown"}
