@@ -62,8 +62,10 @@ func socketOf(conn net.Conn) *socket {
 	return conn.(*socket)
 }
 
-// stopBlocking is called once, while nobody else has the connection.
+// stopBlocking is called once, while nobody reads or writes. The limit on HTTP connections may be closing this one.
 func (s *socket) stopBlocking() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	s.tcp.SetWriteBuffer(kernelBuffer)
 	_, lags := s.Conn.(*lagging)
 	s.reader = s.Conn
