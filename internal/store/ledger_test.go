@@ -200,3 +200,19 @@ func TestADeletedHoldersWorldIsFencedOnceItsLeaseHasLapsed(t *testing.T) {
 	equal(t, "the holders", len(holdings), 0)
 	is(t, east.tryCommit(port.Checkpoint{}), store.ErrFenced)
 }
+
+// A load that outlasts its login leaves a world owning a player with no session, which no deletion ends.
+func TestAWorldIsAskedToGiveUpADeletedHolderThatHasNoSession(t *testing.T) {
+	t.Parallel()
+	east, west, alice := anyDatabase{postgres(t), t}.twoWorlds(longLease)
+	east.book(move(blade, nowhere, on(alice), "forge"))
+	ok(t, east.deleting(alice)())
+	heard, done := east.notices(), make(chan error, 1)
+	go func() {
+		_, err := west.Ledger.AwaitHolders(t.Context(), []int64{blade.Serial})
+		done <- err
+	}()
+	equal(t, "the request", testkit.Receive(t, heard), port.Notice{Player: alice, Release: true, TokenHash: port.NoToken})
+	east.commit(port.Checkpoint{Released: []ecs.Entity{alice}})
+	ok(t, testkit.Receive(t, done))
+}

@@ -27,8 +27,7 @@ type repair struct {
 func (s *Saves) BeginRepair(request uint64, entry port.Entry, asked port.Repair) {
 	who := ecs.Identity{Player: asked.Player, Name: asked.Name}
 	s.repairs[who.Player] = &repair{request: request, entry: entry, Repair: asked, result: port.Failed}
-	// The token matches no session, so another world gives the player up only if it has no session there.
-	s.sessions.Reserve(who, true, "repair").RequestLoad(port.Load{Ask: true, TokenHash: "none", Repair: true})
+	s.sessions.Reserve(who, true, "repair").RequestLoad(port.Load{Ask: true, TokenHash: port.NoToken, Repair: true})
 }
 
 // FinishRepair ends a repair's session. If this world came to own the player, its last checkpoint writes the save.

@@ -42,6 +42,9 @@ type Load struct {
 	Repair bool // take the player whichever world it is bound to
 }
 
+// NoToken is a TokenHash that matches no session, so a world gives a player up for it only if it has no session there.
+const NoToken = "none"
+
 // LoadResult says how a load went.
 type LoadResult uint8
 

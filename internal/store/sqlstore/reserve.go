@@ -70,8 +70,8 @@ func (s ledger) AwaitHolders(ctx context.Context, serials []int64) ([]store.Hold
 			SELECT DISTINCT from_entity FROM movements WHERE serial`+t.Among()+` AND serial <> 0 AND reason = $2
 			AND NOT EXISTS (SELECT 1 FROM accounts WHERE accounts.id = from_entity) ORDER BY from_entity`, sqldb.List(serials), port.ReasonDeleted)
 	}
-	for {
-		if deleted := deletedHolders(); !s.anyOwned(t, deleted) {
+	for ask := true; ; ask = false {
+		if deleted := deletedHolders(); !s.anyOwned(t, deleted, ask) {
 			// Another holder may have been deleted meanwhile.
 			if holdings := readHolders(t, serials); t.Err != nil || slices.Equal(deletedHolders(), deleted) {
 				return holdings, t.Err
@@ -84,13 +84,20 @@ func (s ledger) AwaitHolders(ctx context.Context, serials []int64) ([]store.Hold
 }
 
 // anyOwned reports whether a world that can still commit owns one of some players. It fences one whose lease has lapsed.
-func (d *db) anyOwned(reading *sqldb.Tx, players []ecs.Entity) (owned bool) {
+// With ask, it asks for the release of those that have no session, as after a load that outlasted its login. No deletion ends that.
+func (d *db) anyOwned(reading *sqldb.Tx, players []ecs.Entity, ask bool) (owned bool) {
 	if !d.shared() || len(players) == 0 {
 		return slices.ContainsFunc(players, func(player ecs.Entity) bool {
 			_, loaded := d.loaded.Load(player)
 			return loaded
 		})
 	}
-	d.writeFrom(reading, func(t *sqldb.Tx) { owned = len(d.run.Load().lockPlayers(t, players)) > 0 })
+	d.writeFrom(reading, func(t *sqldb.Tx) {
+		for player := range d.run.Load().lockPlayers(t, players) {
+			if owned = true; ask {
+				askForRelease(t, port.Load{Player: player, TokenHash: port.NoToken})
+			}
+		}
+	})
 	return owned
 }
