@@ -30,7 +30,7 @@ export function startChat(client, page) {
     if (reply.code !== 'reply_lost' || reply.outcome === 'not_handled') input.value ||= text;
   });
 
-  page.onKey('Enter', () => input.focus());
+  for (const key of ['Enter', 'NumpadEnter']) page.onKey(key, () => input.focus());
 
   client.on('state', ({ state }) => {
     if (state !== 'online' || !client.session || greeted) return;

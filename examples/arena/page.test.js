@@ -21,7 +21,7 @@ test('a party forms, talks, hides and shares a crypt', async (t) => {
   await ann.getByLabel('Invite Bob').click();
   await bob.tap('#accept');
   await shows(ann, '#party .status', 'You are now in a party with Bob.');
-  await ann.click('#chat-tab');
+  await ann.keyboard.press('NumpadEnter'); // either Enter opens the chat
   await ann.getByLabel('Who hears it').selectOption('Party');
   await ann.getByLabel('Say something').fill('<b>follow me</b>');
   await ann.keyboard.press('Enter');

@@ -56,7 +56,7 @@ export class Keys {
   #press(event) {
     const { code, target } = event;
     if (code === 'Escape' && target instanceof HTMLElement && !target.closest('dialog')) target.blur();
-    else if (takesKeys(target) || (target !== document.body && ['Space', 'Enter'].includes(code))) return;
+    else if (takesKeys(target) || (target !== document.body && ['Space', 'Enter', 'NumpadEnter'].includes(code))) return;
     const listeners = this.#listeners.filter((known) => known.code === code);
     if (!directions[code] && listeners.length === 0) return;
     if (code !== 'Escape') event.preventDefault();

@@ -25,10 +25,12 @@ export function startChat(client, page) {
   const panel = addPanel('chat', 'Chat');
   panel.append(form, lines, status);
   channel.onchange = () => Object.assign(to, { hidden: channel.value !== 'whisper', required: channel.value === 'whisper' });
-  page.onKey('Enter', () => {
-    if (panel.hidden) byId('chat-tab').click();
-    text.focus();
-  });
+  for (const key of ['Enter', 'NumpadEnter']) {
+    page.onKey(key, () => {
+      if (panel.hidden) byId('chat-tab').click();
+      text.focus();
+    });
+  }
 
   /**
    * @param {string} line
