@@ -17,6 +17,9 @@ func (l *loop) generate(ctx context.Context) error {
 	targets := slices.Clone(l.bindings)
 	for _, root := range []string{l.dir, l.running.banner["Page from"]} {
 		walk(root, func(path string) {
+			if within(filepath.Join(root, "third_party"), path) || within(filepath.Join(root, "vendor"), path) {
+				return // a copy of the engine has the bindings of the game that "world new" writes
+			}
 			if flag := languages[filepath.Ext(path)]; flag != "" && isGenerated(path) && !slices.Contains(targets, flag+path) {
 				targets = append(targets, flag+path)
 			}

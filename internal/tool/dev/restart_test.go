@@ -16,6 +16,9 @@ func TestAPlayerOutlastsEachKindOfRestart(t *testing.T) {
 	s := newStudio(t, "--config", "world.toml", "--spawn-spread=0", "--csharp", "../Game.cs")
 	s.write("web/bindings.js", staleBindings)
 	s.write("types.d.mts", staleBindings)
+	const enginesOwn = "third_party/tickworld/bindings.js"
+	must(t, os.MkdirAll(s.path("third_party/tickworld"), 0o755))
+	s.write(enginesOwn, staleBindings)
 	s.write("world.toml", "")
 	s.write("main.go", s.read("main.go")+"\nvar _ = unwritten")
 	go func() { // since Start waits for a build that serves
@@ -57,6 +60,9 @@ func TestAPlayerOutlastsEachKindOfRestart(t *testing.T) {
 	mentions(t, s.read("types.d.mts"), "Fanfare")
 	_, served := s.Get("/bindings.js")
 	mentions(t, served, "Fanfare")
+	if s.read(enginesOwn) != staleBindings {
+		t.Error("the game's bindings were written into its copy of the engine")
+	}
 
 	s.edit("web/name.txt", running, "world", "moon") // which is in the page's folder, and which the rules read
 	hears("hello moon!")
