@@ -57,8 +57,8 @@ var impure = []struct {
 }
 
 // reflecting is the packages, in the whole module, that may import reflect. A game's types are for
-// schema to read; config, cli and gametest read its settings.
-var reflecting = []string{"internal/core/schema", "game/gametest", "internal/config", "internal/cli"}
+// schema to read; config, cli and gametest read its settings, and testkit compares values.
+var reflecting = []string{"internal/core/schema", "game/gametest", "internal/config", "internal/cli", "internal/test/testkit"}
 
 // shell is the folders of the slow work, which a running world needs. They import no tool and nothing for tests.
 var shell = []string{"internal/store", "internal/shell", "internal/net"}
