@@ -204,6 +204,7 @@ func (c *client) read() {
 	c.follow()
 	for _, refusal := range c.Errors {
 		p.count("error: " + string(refusal.Code))
+		p.queue.noteRefusal(c, refusal.Code)
 		if refusal.Seq != nil {
 			c.unanswered = slices.DeleteFunc(c.unanswered, func(seq int64) bool { return seq == *refusal.Seq })
 		}

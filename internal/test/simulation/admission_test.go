@@ -9,6 +9,7 @@ import (
 	"github.com/tickworld/tickworld/internal/core/port"
 	"github.com/tickworld/tickworld/internal/core/session"
 	"github.com/tickworld/tickworld/internal/core/sim"
+	"github.com/tickworld/tickworld/net/protocol"
 )
 
 var admissionMustHappen = []string{
@@ -27,6 +28,16 @@ type waiter struct {
 	*client
 	player ecs.Entity
 	ahead  []*waiter // who waited already when it joined the end of the queue
+}
+
+// noteRefusal takes a client that was called and then refused from among those who came first. If it tries again, it is last.
+func (q *queueModel) noteRefusal(c *client, code protocol.Code) {
+	if code == protocol.BadMessage || code == protocol.InvalidState { // these end no login
+		return
+	}
+	for _, w := range q.waiting {
+		w.ahead = slices.DeleteFunc(slices.Clone(w.ahead), func(other *waiter) bool { return other.client == c && !slices.Contains(q.waiting, other) })
+	}
 }
 
 func (p *play) installAdmission(g *game.Game) {

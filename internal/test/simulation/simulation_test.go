@@ -53,6 +53,9 @@ func TestSimulation(t *testing.T) {
 // With this seed, maintenance begins while a player who has the role is being called from the queue.
 func TestMaintenanceKeepsTheQueuesOrder(t *testing.T) { simulate(t, 116100062) }
 
+// With this seed, a player is called, refused by the game, and queued again on the same connection.
+func TestARefusedPlayerQueuesAgainAtTheEnd(t *testing.T) { simulate(t, 662677982) }
+
 func TestASeedDecidesEveryFrame(t *testing.T) {
 	trace := func() uint32 {
 		r := newRun(t, 2)
