@@ -69,11 +69,16 @@ func (s saves) Fetch(ctx context.Context, fetch *port.Fetch) (fetched port.Fetch
 
 // whoHasLetters returns the addressees who have a due letter that is not to be skipped, each with its own letters that are.
 func whoHasLetters(t *sqldb.Tx, fetch *port.Fetch) map[int64][]port.LetterID {
-	asked := make([]int64, len(fetch.Boxes))
-	for i, box := range fetch.Boxes {
-		asked[i] = store.Addressee(box.To)
-	}
+	var asked []int64
 	skips, skip := map[int64][]port.LetterID{}, sqldb.List(fetch.Skip)
+	for _, box := range fetch.Boxes {
+		// One that is paging is not asked about. With stale statistics, PostgreSQL would read all its letters for each page.
+		if len(box.Next) > 0 {
+			skips[store.Addressee(box.To)] = nil
+		} else {
+			asked = append(asked, store.Addressee(box.To))
+		}
+	}
 	var who int64
 	// With EXISTS, PostgreSQL might choose to read the whole table.
 	t.Each([]any{&who}, func() { skips[who] = nil }, `
