@@ -2,12 +2,13 @@ package server
 
 import (
 	"testing"
-	"testing/synctest"
 	"time"
+
+	"github.com/tickworld/tickworld/internal/test/testkit"
 )
 
 func TestAStandbyIsReadyFromItsChecksUntilFiveMinutesLater(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	testkit.Bubble(t, func(t *testing.T) {
 		var s standby
 		expect := func(when string, healthy, ready bool) {
 			if (s.Healthy() == nil) != healthy || (s.Ready() == nil) != ready {

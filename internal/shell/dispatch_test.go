@@ -7,15 +7,15 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/tickworld/tickworld/internal/core/port"
 	"github.com/tickworld/tickworld/internal/core/sim"
+	"github.com/tickworld/tickworld/internal/test/testkit"
 )
 
 func TestJobsThatIgnoreTheirTimeoutKeepTheirPlaces(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	testkit.Bubble(t, func(t *testing.T) {
 		var started atomic.Int64
 		unstuck := make(chan struct{})
 		unstick := sync.OnceFunc(func() { close(unstuck) })

@@ -8,7 +8,6 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/tickworld/tickworld/ecs"
@@ -101,7 +100,7 @@ func (s *faultyStore) shrink(block port.IDBlock) port.IDBlock {
 
 func onSQLite(t *testing.T, test func(*testing.T, *faultyStore)) {
 	firstCompression.Do(func() { compressOnce(t) })
-	synctest.Test(t, func(t *testing.T) {
+	testkit.Bubble(t, func(t *testing.T) {
 		s, err := sqlstore.OpenSQLite(t.Context(), t.TempDir(), nil)
 		must(t, err)
 		defer s.Close()

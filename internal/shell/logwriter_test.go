@@ -5,7 +5,8 @@ import (
 	"io"
 	"strings"
 	"testing"
-	"testing/synctest"
+
+	"github.com/tickworld/tickworld/internal/test/testkit"
 )
 
 func TestTheLogKeepsItsOrderAndIsFlushedByClose(t *testing.T) {
@@ -21,7 +22,7 @@ func TestTheLogKeepsItsOrderAndIsFlushedByClose(t *testing.T) {
 }
 
 func TestALogThatNobodyReadsDropsWholeLinesAndCountsThem(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	testkit.Bubble(t, func(t *testing.T) {
 		const written = 3 * mostWaitingLog >> 10
 		line := strings.Repeat("x", 1<<10-1) + "\n"
 		reader, pipe := io.Pipe()

@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 	"testing"
-	"testing/synctest"
 	"time"
 
+	"github.com/tickworld/tickworld/internal/test/testkit"
 	"github.com/tickworld/tickworld/net/client"
 	"github.com/tickworld/tickworld/net/protocol"
 )
@@ -47,7 +47,7 @@ func TestWhatBecomesOfADurableCommand(t *testing.T) {
 		"world went back": {first: func(peer, int64) {}, second: resume(false), want: client.ErrNotSaved},
 	} {
 		t.Run(name, func(t *testing.T) {
-			synctest.Test(t, func(t *testing.T) {
+			testkit.Bubble(t, func(t *testing.T) {
 				command := make(chan int64, 1)
 				o := scripted(t, func(p peer) {
 					p.say(welcome, reset)
@@ -66,7 +66,7 @@ func TestWhatBecomesOfADurableCommand(t *testing.T) {
 }
 
 func TestRepliesMayComeOutOfOrder(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	testkit.Bubble(t, func(t *testing.T) {
 		c := connect(t, nowhere, scripted(t, func(p peer) {
 			p.say(welcome, reset)
 			query, later := *p.hear().Seq, *p.hear().Seq

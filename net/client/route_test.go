@@ -78,7 +78,7 @@ func TestAgainstTwoWorlds(t *testing.T) {
 const isle = `"code":"moved","world":"isle","address":"http://localhost:2"`
 
 func TestACommandThatMissedTheFerryWasNotHandled(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	testkit.Bubble(t, func(t *testing.T) {
 		c := connect(t, nowhere, scripted(t, func(p peer) {
 			p.say(welcome, reset)
 			p.hear()
@@ -89,7 +89,7 @@ func TestACommandThatMissedTheFerryWasNotHandled(t *testing.T) {
 }
 
 func TestIfHomeIsDownAfterATransferTheWorldThatWasLeftIsAsked(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	testkit.Bubble(t, func(t *testing.T) {
 		o := scripted(t,
 			func(p peer) { p.say(`{"type":"error",` + isle + `}`) },
 			func(p peer) {
@@ -112,7 +112,7 @@ func TestIfHomeIsDownAfterATransferTheWorldThatWasLeftIsAsked(t *testing.T) {
 }
 
 func TestAFirstLoginOutlastsASlowStore(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	testkit.Bubble(t, func(t *testing.T) {
 		c := connect(t, nowhere, scripted(t,
 			func(p peer) { p.say(`{"type":"error","code":"save_unavailable","retryAfter":1000}`) },
 			func(p peer) { p.say(`{"type":"bye","code":"login_timeout","reconnect":true}`) },
@@ -123,7 +123,7 @@ func TestAFirstLoginOutlastsASlowStore(t *testing.T) {
 }
 
 func TestWorldsThatPointAtEachOtherAreGivenUpOn(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	testkit.Bubble(t, func(t *testing.T) {
 		asked, scripts := 0, make([]func(peer), 50)
 		for i := range scripts {
 			scripts[i] = func(p peer) { asked++; p.say(`{"type":"error",` + isle + `}`) }
@@ -137,7 +137,7 @@ func TestWorldsThatPointAtEachOtherAreGivenUpOn(t *testing.T) {
 
 func TestCredentialsFollowToNoUnsafeAddress(t *testing.T) {
 	for _, address := range []string{"http://localhost:7780", "http://[::1]", "file:///isle"} {
-		synctest.Test(t, func(t *testing.T) {
+		testkit.Bubble(t, func(t *testing.T) {
 			_, err := client.Connect(t.Context(), "main.example", scripted(t, func(p peer) {
 				p.say(`{"type":"error","code":"moved","address":"` + address + `"}`)
 			}))

@@ -16,6 +16,7 @@ import (
 	"github.com/gorilla/websocket"
 
 	"github.com/tickworld/tickworld/ecs"
+	"github.com/tickworld/tickworld/internal/test/testkit"
 	"github.com/tickworld/tickworld/net/client"
 	"github.com/tickworld/tickworld/net/protocol"
 )
@@ -81,7 +82,7 @@ var errRefused = errors.New("refused")
 const nowhere = "localhost:1" // never dialled
 
 func TestDefaultBackoff(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	testkit.Bubble(t, func(t *testing.T) {
 		o := scripted(t, func(p peer) { p.say(welcome, reset); p.hear() })
 		var tries []time.Time
 		dial := o.Dial
@@ -109,7 +110,7 @@ func TestDefaultBackoff(t *testing.T) {
 }
 
 func TestQuickTriesFollowAShutdown(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	testkit.Bubble(t, func(t *testing.T) {
 		o := scripted(t, func(p peer) {
 			p.say(welcome, reset)
 			p.hear()
@@ -135,7 +136,7 @@ func TestQuickTriesFollowAShutdown(t *testing.T) {
 
 func TestRetryAfter(t *testing.T) {
 	for _, code := range []protocol.Code{protocol.RateLimited, protocol.AlreadyOnline, protocol.SaveUnavailable} {
-		synctest.Test(t, func(t *testing.T) {
+		testkit.Bubble(t, func(t *testing.T) {
 			later := func(p peer) { p.say(fmt.Sprintf(`{"type":"error","code":%q,"retryAfter":9000}`, code)) }
 			enter := func(p peer) { p.say(welcome, reset); p.hear() }
 			began := time.Now()
@@ -153,7 +154,7 @@ func TestRetryAfter(t *testing.T) {
 }
 
 func TestPingsAndSilence(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	testkit.Bubble(t, func(t *testing.T) {
 		lastPong := make(chan time.Time, 1)
 		o := scripted(t, func(p peer) {
 			p.say(welcome, reset)
@@ -178,7 +179,7 @@ func TestPingsAndSilence(t *testing.T) {
 }
 
 func TestASilentLinkIsDoubtfulWithinTwoSecondsAndAStoppedPlayerWalksOn(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	testkit.Bubble(t, func(t *testing.T) {
 		moves, doubts := make(chan []float64, 10), make(chan bool, 10)
 		o := scripted(t, func(p peer) {
 			p.say(welcome, reset)
@@ -215,7 +216,7 @@ func TestASilentLinkIsDoubtfulWithinTwoSecondsAndAStoppedPlayerWalksOn(t *testin
 }
 
 func TestAnObserverOfAnAbsentPlayerExpectsNoUpdate(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	testkit.Bubble(t, func(t *testing.T) {
 		o := scripted(t, func(p peer) { p.say(`{"type":"attached","id":7,"mode":"observe","status":"dead"}`); p.hear() })
 		o.Role = client.Observe
 		c := connect(t, nowhere, o)
@@ -225,7 +226,7 @@ func TestAnObserverOfAnAbsentPlayerExpectsNoUpdate(t *testing.T) {
 }
 
 func TestARenameIsOneChange(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	testkit.Bubble(t, func(t *testing.T) {
 		o := scripted(t, func(p peer) {
 			p.say(welcome, reset, `{"type":"update","renames":[{"id":7,"name":"Al"}]}`,
 				`{"type":"update","renames":[{"id":7,"name":"Alicia"}],"change":[{"id":7,"position":["1","0","0"]}]}`)
@@ -240,7 +241,7 @@ func TestARenameIsOneChange(t *testing.T) {
 }
 
 func TestAPlayerKeepsNoPassword(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	testkit.Bubble(t, func(t *testing.T) {
 		o := scripted(t, func(p peer) { p.say(welcome, reset); p.hear() })
 		o.Password, o.JWT = "hunter2", "hunter2"
 		c := connect(t, nowhere, o)
@@ -253,7 +254,7 @@ func TestAPlayerKeepsNoPassword(t *testing.T) {
 }
 
 func TestAViewThatComesSlowlyIsNoSilence(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	testkit.Bubble(t, func(t *testing.T) {
 		o := scripted(t, func(p peer) {
 			p.say(welcome)
 			go func() {
@@ -276,7 +277,7 @@ func TestAViewThatComesSlowlyIsNoSilence(t *testing.T) {
 }
 
 func TestConnectToASilentServerEnds(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	testkit.Bubble(t, func(t *testing.T) {
 		_, err := client.Connect(t.Context(), nowhere, scripted(t, func(p peer) { p.hear() }))
 		is(t, err, client.ErrDeadLink)
 
@@ -293,7 +294,7 @@ func TestConnectToASilentServerEnds(t *testing.T) {
 }
 
 func TestResultsResourcesAndRefusedLogouts(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	testkit.Bubble(t, func(t *testing.T) {
 		c := connect(t, nowhere, scripted(t, func(p peer) {
 			p.say(welcome, reset)
 			seq := *p.hear().Seq
@@ -322,7 +323,7 @@ func TestResultsResourcesAndRefusedLogouts(t *testing.T) {
 }
 
 func TestAPlayerWhoLeftByItselfWasNotDisconnected(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	testkit.Bubble(t, func(t *testing.T) {
 		o := scripted(t, func(p peer) {
 			p.say(`{"type":"attached","id":7,"mode":"control","status":"active","inGame":true}`, reset)
 			seq := *p.hear().Seq
@@ -335,7 +336,7 @@ func TestAPlayerWhoLeftByItselfWasNotDisconnected(t *testing.T) {
 }
 
 func TestACloseFrameStandsInForAByeThatWasDropped(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	testkit.Bubble(t, func(t *testing.T) {
 		closeWith := func(code int, reason string) func(peer) {
 			return func(p peer) {
 				p.say(welcome, reset)
@@ -356,7 +357,7 @@ func TestACloseFrameStandsInForAByeThatWasDropped(t *testing.T) {
 }
 
 func TestStuckCallbacksEndTheClient(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	testkit.Bubble(t, func(t *testing.T) {
 		o := scripted(t, func(p peer) {
 			p.say(welcome, reset)
 			p.hear()

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/tickworld/tickworld/internal/net/admin"
+	"github.com/tickworld/tickworld/internal/test/testkit"
 )
 
 var privateRoutes = []string{
@@ -36,7 +36,7 @@ func TestThisMachineNeedsTheTokenForAllButStatusAndMetrics(t *testing.T) {
 }
 
 func TestALinkGivesTheTokenOnceWithinAnHour(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	testkit.Bubble(t, func(t *testing.T) {
 		config := still(t)
 		expect := func(routes http.Handler, code string, want bool) {
 			t.Helper()

@@ -198,7 +198,7 @@ func (w slowWorld) Ask(ctx context.Context, r port.Request) (port.Answer, error)
 }
 
 func TestAnItemStaysReservedForARepairWhoseRequestTimedOut(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	testkit.Bubble(t, func(t *testing.T) {
 		c, world := still(t), slowWorld{write: make(chan struct{}), repairs: new(atomic.Int32)}
 		c.World, c.Unbooked = world, func() ([]store.Holding, error) { return nil, nil }
 		_, err := c.Store.Accounts.Create(t.Context(), account.New{Name: "Bob"})
@@ -216,7 +216,7 @@ func TestAnItemStaysReservedForARepairWhoseRequestTimedOut(t *testing.T) {
 }
 
 func TestARepairWaitsForWhatADeletedPlayerDidWithAnItem(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	testkit.Bubble(t, func(t *testing.T) {
 		c, world := still(t), slowWorld{write: make(chan struct{}), repairs: new(atomic.Int32)}
 		c.World, c.Unbooked = world, func() ([]store.Holding, error) { return nil, nil }
 		close(world.write)

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/tickworld/tickworld/internal/core/port"
@@ -77,7 +76,7 @@ func TestRecordingATickAllocatesNothing(t *testing.T) {
 func TestChartAveragesEachSecondAndLeavesGaps(t *testing.T) {
 	config := still(t)
 	routes := admin.Handler(config)
-	synctest.Test(t, func(t *testing.T) {
+	testkit.Bubble(t, func(t *testing.T) {
 		tick := func(micros time.Duration, system string) {
 			config.Metrics.Tick(2*micros*time.Microsecond, []shell.Timing{{Name: system, Took: micros * time.Microsecond}})
 		}

@@ -2,8 +2,9 @@ package ws
 
 import (
 	"testing"
-	"testing/synctest"
 	"time"
+
+	"github.com/tickworld/tickworld/internal/test/testkit"
 )
 
 // link carries a stream of equal updates, one for each tick, on the clock of a [synctest] bubble.
@@ -47,7 +48,7 @@ func (l *link) run(ticks int) (skipped int, lag time.Duration) {
 
 func TestALinkThatGrowsLongerGetsItsWholeStreamAgain(t *testing.T) {
 	for _, longer := range []time.Duration{300 * time.Millisecond, 700 * time.Millisecond} {
-		synctest.Test(t, func(t *testing.T) {
+		testkit.Bubble(t, func(t *testing.T) {
 			l := &link{roundTrip: 20 * time.Millisecond}
 			l.run(100)
 			l.roundTrip, l.freeAt = longer, time.Now().Add(3*time.Second)
@@ -63,7 +64,7 @@ func TestALinkThatGrowsLongerGetsItsWholeStreamAgain(t *testing.T) {
 
 func TestANarrowLinkStaysCurrent(t *testing.T) {
 	for _, roundTrip := range []time.Duration{20 * time.Millisecond, 150 * time.Millisecond} {
-		synctest.Test(t, func(t *testing.T) {
+		testkit.Bubble(t, func(t *testing.T) {
 			l := &link{roundTrip: roundTrip, perUpdate: 200 * time.Millisecond}
 			l.run(400)
 			if skipped, lag := l.run(1200); lag > 1500*time.Millisecond || skipped > 1000 {

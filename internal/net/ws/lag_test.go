@@ -8,8 +8,9 @@ import (
 	"os"
 	"slices"
 	"testing"
-	"testing/synctest"
 	"time"
+
+	"github.com/tickworld/tickworld/internal/test/testkit"
 )
 
 type pipeEnd struct{ net.Conn }
@@ -29,7 +30,7 @@ func far(t *testing.T) (client, server net.Conn) {
 
 func TestLagIsHalfEachWayAndKeepsOrder(t *testing.T) {
 	for _, upward := range []bool{true, false} {
-		synctest.Test(t, func(t *testing.T) {
+		testkit.Bubble(t, func(t *testing.T) {
 			to, from := far(t)
 			if upward {
 				to, from = from, to
@@ -58,7 +59,7 @@ func TestLagIsHalfEachWayAndKeepsOrder(t *testing.T) {
 }
 
 func TestLagHoldsLittleForAClientThatDoesNotRead(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	testkit.Bubble(t, func(t *testing.T) {
 		_, server := far(t)
 		server.SetWriteDeadline(time.Now().Add(time.Minute))
 		n, err := server.Write(make([]byte, 4<<20))
@@ -69,7 +70,7 @@ func TestLagHoldsLittleForAClientThatDoesNotRead(t *testing.T) {
 }
 
 func TestLagEndsWithAClientThatGoesOnSending(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	testkit.Bubble(t, func(t *testing.T) {
 		client, server := far(t)
 		time.AfterFunc(time.Second, func() { server.Close() })
 		if n, err := client.Write(make([]byte, 4<<20)); !errors.Is(err, io.ErrClosedPipe) {

@@ -12,6 +12,7 @@ import (
 	"github.com/tickworld/tickworld/internal/account"
 	"github.com/tickworld/tickworld/internal/core/port"
 	"github.com/tickworld/tickworld/internal/store/sqlstore"
+	"github.com/tickworld/tickworld/internal/test/testkit"
 	"github.com/tickworld/tickworld/net/protocol"
 )
 
@@ -25,7 +26,7 @@ func TestACrowdAllGetsInByRetrying(t *testing.T) {
 		{500, 1, 15, 400 * time.Millisecond},
 		{5000, 1, 15, 40 * time.Millisecond},
 	} {
-		synctest.Test(t, func(t *testing.T) {
+		testkit.Bubble(t, func(t *testing.T) {
 			const maxWait = 5 * time.Second
 			q, began := newQueue(c.workers, maxWait), time.Now()
 			var running atomic.Int32
@@ -64,7 +65,7 @@ func TestACrowdAllGetsInByRetrying(t *testing.T) {
 }
 
 func TestNoHashIsSpentOnOneWhoHasLeftOrWaitedTooLong(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	testkit.Bubble(t, func(t *testing.T) {
 		q := newQueue(1, 5*time.Second)
 		var wg sync.WaitGroup
 		defer wg.Wait()

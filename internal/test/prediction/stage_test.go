@@ -16,6 +16,7 @@ import (
 	"github.com/tickworld/tickworld/internal/core/sim"
 	"github.com/tickworld/tickworld/internal/rig"
 	"github.com/tickworld/tickworld/internal/store/memstore"
+	"github.com/tickworld/tickworld/internal/test/testkit"
 )
 
 const (
@@ -84,7 +85,7 @@ func play(t *testing.T, with setup, test func(*stage)) {
 	for name, start := range map[string]func(*stage) sdk{"Go": startGo, "JavaScript": startNode, "C#": startCSharp} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			synctest.Test(t, func(t *testing.T) {
+			testkit.Bubble(t, func(t *testing.T) {
 				s := &stage{T: t, setup: with, random: rand.New(rand.NewPCG(9, 2)), oneWay: 75}
 				s.startWorld()
 				s.sdk = start(s)
